@@ -1,0 +1,166 @@
+//! From a matrix as given to scores and p-values: counts → probabilities → PSSM.
+
+mod background;
+mod distribution;
+pub mod edit;
+mod model;
+mod pseudocount;
+mod stages;
+mod table;
+
+pub use background::{Background, MAX_ORDER};
+pub use distribution::Tail;
+pub use model::{Model, Recipe, Scores};
+pub use pseudocount::{Dial, Pseudocount};
+pub use stages::{Counts, Probabilities, Pssm, Stage};
+pub use table::Table;
+
+use crate::alphabet::Alphabet;
+use crate::error::bail;
+use crate::text::{counted, excerpt};
+use crate::{Error, Result};
+
+pub const MAX_WIDTH: usize = 200;
+/// The number of sites behind a probability matrix that does not state its own.
+pub const ASSUMED_SITES: f64 = 20.0;
+
+/// What a motif's numbers or letters mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum Kind {
+    Counts,
+    Probabilities,
+    Weights,
+    /// Aligned words, tallied into counts.
+    Sites,
+    /// One word, whose ambiguity codes share each column equally.
+    Iupac,
+}
+
+impl Kind {
+    /// What the motif's table holds: counts, probabilities or weights.
+    pub fn of_table(self) -> Self {
+        match self {
+            Self::Sites => Self::Counts,
+            Self::Iupac => Self::Probabilities,
+            other => other,
+        }
+    }
+}
+
+/// A matrix as its source gave it, before any setting is applied.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Motif {
+    pub id: String,
+    pub name: String,
+    pub alphabet: Alphabet,
+    pub kind: Kind,
+    pub table: Table,
+    /// How many sites stand behind probabilities, if the source says.
+    pub nsites: Option<f64>,
+    /// The sites, or the IUPAC word, that `table` was tallied from.
+    pub words: Vec<String>,
+    /// Whether `words` fit nucleotides and protein alike, so that the sequences may decide.
+    pub undecided: bool,
+    /// What the reader had to assume.
+    pub notes: Vec<String>,
+}
+
+impl Motif {
+    pub fn new(alphabet: Alphabet, kind: Kind, table: Table) -> Result<Self> {
+        check_width(table.width())?;
+        let (id, name) = ("motif".to_owned(), String::new());
+        Ok(Self {
+            id,
+            name,
+            alphabet,
+            kind,
+            table,
+            nsites: None,
+            words: Vec::new(),
+            undecided: false,
+            notes: Vec::new(),
+        })
+    }
+
+    /// Tallies aligned sites. An ambiguity code shares its count, and a gap adds nothing.
+    /// An error's line is the number of the word at fault.
+    pub fn from_sites(alphabet: Alphabet, sites: &[impl AsRef<str>]) -> Result<Self> {
+        let width = sites.first().map_or(0, |site| site.as_ref().len());
+        check_width(width).map_err(|error| error.on_line(1))?;
+        let meanings: Vec<_> = (0..=u8::MAX).map(|symbol| alphabet.meanings(symbol)).collect();
+        let mut table = Table::zeros(alphabet.size(), width);
+        for (index, site) in sites.iter().map(AsRef::as_ref).enumerate() {
+            let fault = |cause: String| Error::at(index + 1, format!("site {} {cause}", excerpt(site)));
+            if let Some(stray) = site.chars().find(|&c| !c.is_ascii() || meanings[c as usize].is_none()) {
+                return Err(fault(format!("holds `{stray}`, which is no {} letter", alphabet.title())));
+            }
+            if site.len() != width {
+                let length = counted(site.len(), "letter");
+                return Err(fault(format!("has {length}, but the first has {width}; sites must be aligned")));
+            }
+            for (column, symbol) in table.columns_mut().zip(site.bytes()) {
+                let codes = meanings[usize::from(symbol)].as_deref().unwrap_or_default();
+                codes.iter().for_each(|&code| column[usize::from(code)] += 1.0 / codes.len() as f64);
+            }
+        }
+        let words = sites.iter().map(|site| site.as_ref().to_ascii_uppercase()).collect();
+        Ok(Self { words, ..Self::new(alphabet, Kind::Sites, table)? })
+    }
+
+    /// Reads undecided letters as protein if the sequences are protein.
+    pub fn following(self, sequences: Alphabet) -> Self {
+        if !(self.undecided && sequences.is_protein()) {
+            return self;
+        }
+        match Self::from_sites(sequences, &self.words) {
+            Ok(protein) => Self { alphabet: sequences, table: protein.table, ..self },
+            Err(_) => self,
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.table.width()
+    }
+
+    /// The name, or the ID where there is none.
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { &self.id } else { &self.name }
+    }
+
+    /// The top letter of each column; ties go to the first in the alphabet.
+    pub fn consensus(&self) -> String {
+        self.table.columns().map(|column| self.alphabet.letter(table::top(column))).collect()
+    }
+
+    /// The counts, or `None` for weights. `nsites` serves probabilities that state none.
+    pub fn counts(&self, nsites: Option<f64>) -> Option<Counts> {
+        match self.kind.of_table() {
+            Kind::Weights => None,
+            Kind::Probabilities => {
+                let sites = self.nsites.or(nsites).unwrap_or(ASSUMED_SITES);
+                Some(Counts::new(self.table.normalised().map(|_, share| share * sites)))
+            }
+            _ => Some(Counts::new(self.table.clone())),
+        }
+    }
+
+    /// As [`Motif::counts`], with an error that says `purpose` does not apply to weights.
+    pub fn counts_for(&self, purpose: &str, nsites: Option<f64>) -> Result<Counts> {
+        let refusal = || Error::new(format!("{} holds weights, not counts, so {purpose} does not apply", self.id));
+        self.counts(nsites).ok_or_else(refusal)
+    }
+
+    /// Whether the number of sites is the default rather than the source's or the user's.
+    pub fn assumes_sites(&self, nsites: Option<f64>) -> bool {
+        self.kind.of_table() == Kind::Probabilities && self.nsites.or(nsites).is_none()
+    }
+}
+
+pub(crate) fn check_width(width: usize) -> Result<()> {
+    match width {
+        0 => bail!("the matrix has no columns"),
+        1..=MAX_WIDTH => Ok(()),
+        _ => bail!("the matrix is {width} wide, and the limit is {MAX_WIDTH}"),
+    }
+}

@@ -1,0 +1,263 @@
+//! Sequences in memory: all records end to end, with their names and known stretches beside them.
+
+mod builder;
+mod composition;
+mod genomic;
+mod records;
+mod sample;
+mod store;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use builder::Builder;
+pub(crate) use builder::{LOWER_CASE, UNKNOWN};
+pub use genomic::Interval;
+pub use records::Locus;
+use records::Records;
+pub use sample::Sample;
+pub(crate) use store::Store;
+
+use crate::alphabet::{Alphabet, Strand, reverse_complement};
+use crate::motif::{MAX_ORDER, MAX_WIDTH};
+
+/// Where a window starts among all letters, and its strand. Sorts by start, then plus before minus.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place(usize);
+
+impl Place {
+    #[inline]
+    pub fn new(start: usize, strand: Strand) -> Self {
+        Self(start << 1 | strand as usize)
+    }
+
+    #[inline]
+    pub fn start(self) -> usize {
+        self.0 >> 1
+    }
+
+    #[inline]
+    pub fn strand(self) -> Strand {
+        Strand::Plus.flipped_if(self.0 & 1 == 1)
+    }
+}
+
+/// Room for the letters of one window and its context.
+#[derive(Debug, Clone)]
+pub struct WordBuffer([u8; MAX_WIDTH + MAX_ORDER]);
+
+impl Default for WordBuffer {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
+/// Loaded sequences. Positions count from 0 across all records.
+///
+/// A *stretch* is a longest run of known letters inside one record; windows exist only inside stretches.
+#[derive(Debug)]
+pub struct Sequences {
+    store: Arc<Store>,
+    records: Arc<Records>,
+    stretches: Arc<Vec<Range<usize>>>,
+    lower_case: Arc<Vec<Range<usize>>>,
+    composition: composition::Memo,
+    /// What a user should know about how these were read.
+    pub notes: Vec<String>,
+}
+
+impl Sequences {
+    pub fn is_protein(&self) -> bool {
+        self.store.is_protein()
+    }
+
+    /// DNA or protein. RNA is stored as DNA.
+    pub fn alphabet(&self) -> Alphabet {
+        if self.is_protein() { Alphabet::Protein } else { Alphabet::Dna }
+    }
+
+    /// The number of letters, known or not.
+    pub fn letters(&self) -> usize {
+        self.store.len()
+    }
+
+    pub fn known_letters(&self) -> usize {
+        self.stretches.iter().map(Range::len).sum()
+    }
+
+    pub fn record_count(&self) -> usize {
+        self.records.count()
+    }
+
+    pub fn record_span(&self, record: usize) -> Range<usize> {
+        self.records.span(record)
+    }
+
+    pub fn record_at(&self, position: usize) -> usize {
+        self.records.at(position)
+    }
+
+    /// Unique among the records. For a BED interval it is `chromosome:start-end`.
+    pub fn record_name(&self, record: usize) -> &str {
+        self.records.name(record)
+    }
+
+    /// A window's coordinates as they are reported.
+    pub fn locus(&self, record: usize, place: Place, width: usize) -> Locus<'_> {
+        self.records.locus(record, place, width)
+    }
+
+    /// Whether positions in `record` are reported mirrored.
+    pub fn is_reversed(&self, record: usize) -> bool {
+        self.records.origin(record).is_some_and(|origin| origin.reversed)
+    }
+
+    /// Whether records were cut from a genome or lifted onto one.
+    pub fn has_genome_coordinates(&self) -> bool {
+        self.records.origin(0).is_some()
+    }
+
+    /// Whether two records were cut by regions from the same chromosome.
+    pub fn are_regions_of_one(&self, first: usize, second: usize) -> bool {
+        let source = |record: usize| self.records.origin(record).and_then(|origin| origin.cut_from);
+        source(first).is_some() && source(first) == source(second)
+    }
+
+    /// Whether a [`Place`] means the same letters in both.
+    pub fn shares_positions(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.store, &other.store)
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// The stretches that overlap `span`, whole.
+    pub fn stretches_in(&self, span: Range<usize>) -> &[Range<usize>] {
+        overlapping(&self.stretches, span)
+    }
+
+    /// The window starts in `stretch` that no earlier, overlapping region has reported already.
+    #[inline]
+    pub fn fresh_starts(&self, stretch: &Range<usize>, width: usize) -> Range<usize> {
+        let first = stretch.start.max((self.records.fresh_from(stretch.start) + 1).saturating_sub(width));
+        window_starts(&(first..stretch.end), width)
+    }
+
+    /// On one strand: the windows that are scored, and those skipped for an unknown letter.
+    pub fn window_counts(&self, width: usize) -> (usize, usize) {
+        let scored: usize = self.stretches.iter().map(|stretch| self.fresh_starts(stretch, width).len()).sum();
+        let spans = (0..self.record_count()).map(|record| self.record_span(record));
+        (scored, spans.map(|span| self.fresh_starts(&span, width).len()).sum::<usize>() - scored)
+    }
+
+    /// The window at `place` in its strand's direction, after up to `context` letters of its `stretch`.
+    #[inline]
+    pub fn read_in<'a>(
+        &self,
+        stretch: &Range<usize>,
+        place: Place,
+        width: usize,
+        context: usize,
+        buffer: &'a mut WordBuffer,
+    ) -> &'a mut [u8] {
+        let (start, end) = (place.start(), place.start() + width);
+        let span = match place.strand() {
+            Strand::Plus => start.saturating_sub(context).max(stretch.start)..end,
+            Strand::Minus => start..(end + context).min(stretch.end),
+        };
+        let letters = &mut buffer.0[..span.len()];
+        self.store.read(span.start, letters);
+        if place.strand() == Strand::Minus {
+            reverse_complement(letters);
+        }
+        letters
+    }
+
+    /// As [`Sequences::read_in`], finding the stretch.
+    #[inline]
+    pub fn read<'a>(&self, place: Place, width: usize, context: usize, buffer: &'a mut WordBuffer) -> &'a mut [u8] {
+        let window = place.start()..place.start() + width;
+        let stretch = if context == 0 { None } else { self.stretches_in(window.clone()).first() };
+        self.read_in(stretch.unwrap_or(&window), place, width, context, buffer)
+    }
+
+    /// The codes of `span` on the plus strand, with `None` for an unknown letter.
+    pub fn codes(&self, span: Range<usize>) -> Vec<Option<u8>> {
+        let mut raw = vec![0; span.len()];
+        self.store.read(span.start, &mut raw);
+        let mut codes = vec![None; span.len()];
+        for stretch in self.stretches_in(span.clone()) {
+            clipped(stretch, &span)
+                .for_each(|position| codes[position - span.start] = Some(raw[position - span.start]));
+        }
+        codes
+    }
+
+    /// The same sequences with lower-case letters treated as unknown.
+    pub fn with_lower_case_masked(&self) -> Self {
+        Self { stretches: Arc::new(without(self.stretches.iter().cloned(), &self.lower_case)), ..self.share() }
+    }
+
+    fn share(&self) -> Self {
+        Self {
+            store: self.store.clone(),
+            records: self.records.clone(),
+            stretches: self.stretches.clone(),
+            lower_case: self.lower_case.clone(),
+            composition: Default::default(),
+            notes: self.notes.clone(),
+        }
+    }
+
+    /// The memory that the letters, names and stretches take.
+    pub fn bytes(&self) -> usize {
+        self.store.bytes().len()
+            + self.records.bytes()
+            + size_of_val(&self.stretches[..])
+            + size_of_val(&self.lower_case[..])
+    }
+}
+
+/// The part of `run` inside `span`.
+#[inline]
+pub fn clipped(run: &Range<usize>, span: &Range<usize>) -> Range<usize> {
+    run.start.max(span.start)..run.end.min(span.end)
+}
+
+/// Where the windows of `width` that lie inside `span` start.
+#[inline]
+pub fn window_starts(span: &Range<usize>, width: usize) -> Range<usize> {
+    span.start..(span.end + 1).saturating_sub(width)
+}
+
+/// `span` cut into consecutive pieces of at most `size`.
+pub fn pieces(span: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    span.clone().step_by(size).map(move |start| start..span.end.min(start + size))
+}
+
+fn overlapping(runs: &[Range<usize>], span: Range<usize>) -> &[Range<usize>] {
+    let rest = &runs[runs.partition_point(|run| run.end <= span.start)..];
+    &rest[..if span.is_empty() { 0 } else { rest.partition_point(|run| run.start < span.end) }]
+}
+
+/// What is left of sorted `spans` outside the sorted `holes`.
+fn without(spans: impl Iterator<Item = Range<usize>>, mut holes: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut left = Vec::with_capacity(spans.size_hint().0);
+    for Range { mut start, end } in spans {
+        while let Some(hole) = holes.first().filter(|hole| hole.start < end) {
+            if start < hole.start {
+                left.push(start..hole.start);
+            }
+            start = start.max(hole.end);
+            if hole.end > end {
+                break;
+            }
+            holes = &holes[1..];
+        }
+        if start < end {
+            left.push(start..end);
+        }
+    }
+    left
+}
