@@ -1,0 +1,17 @@
+//! What can be learnt from a motif and sequences beyond the hits themselves.
+
+pub mod changes;
+pub mod control;
+pub mod evaluate;
+pub mod inspect;
+pub mod instances;
+mod placements;
+pub mod plot;
+pub mod plots;
+mod prior;
+pub mod sampler;
+pub mod similar;
+pub mod statistics;
+pub mod sweep;
+
+pub use prior::{Belief, MAX_INSTANCES, Posterior, Prior};

@@ -1,0 +1,64 @@
+//! How alike two matrices are.
+//!
+//! A matrix is taken as its departures from even letter frequencies, and two are compared by the cosine of those
+//! at the best offset and strand. Columns that overhang count against the match by as much as they say, so neither
+//! a short matrix nor a flat one gains anything.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::alphabet::{Alphabet, Strand};
+use crate::motif::{Motif, Pseudocount, Table};
+
+/// The best way to lay one matrix under another.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Alignment {
+    /// From 0 (nothing in common) to 1 (the same).
+    pub similarity: f64,
+    /// The query's column, counted from 0, under which the match starts once it is turned to `strand`.
+    pub offset: isize,
+    pub strand: Strand,
+}
+
+fn departures(motif: &Motif) -> Result<Table> {
+    let even = vec![1.0 / motif.alphabet.size() as f64; motif.alphabet.size()];
+    let table =
+        motif.counts_for("comparison", None)?.probabilities(&Pseudocount::None, &even).map(|_, share| share - even[0]);
+    let length = table.cells().iter().map(|cell| cell * cell).sum::<f64>().sqrt();
+    Ok(table.map(|_, cell| if length > 1e-9 { cell / length } else { 0.0 }))
+}
+
+/// Ties go to the plus strand, then to the smallest shift. Both strands are tried if both motifs are DNA.
+pub fn align(query: &Motif, other: &Motif) -> Result<Alignment> {
+    Ok(align_to(&departures(query)?, query.alphabet, &departures(other)?, other.alphabet))
+}
+
+fn align_to(query: &Table, alphabet: Alphabet, other: &Table, other_alphabet: Alphabet) -> Alignment {
+    let mut best = Alignment { similarity: 0.0, offset: 0, strand: Strand::Plus };
+    let mirror = (alphabet == Alphabet::Dna && other_alphabet == Alphabet::Dna).then(|| other.reverse_complement());
+    let reach = if query.letters() == other.letters() { query.width().max(other.width()) as isize } else { 0 };
+    for (strand, other) in [(Strand::Plus, Some(other)), (Strand::Minus, mirror.as_ref())] {
+        let Some(other) = other else { continue };
+        for offset in (0..reach).flat_map(|shift| [shift, -shift - 1]) {
+            let from = |table: &Table, column: isize| (column.max(0) as usize).min(table.width()) * table.letters();
+            let (mine, theirs) = (&query.cells()[from(query, offset)..], &other.cells()[from(other, -offset)..]);
+            let similarity = mine.iter().zip(theirs).map(|(a, b)| a * b).sum::<f64>().min(1.0);
+            if similarity > best.similarity + 1e-9 {
+                best = Alignment { similarity, offset, strand };
+            }
+        }
+    }
+    best
+}
+
+/// The library's comparable motifs, most alike first. Weights and other alphabets are left out.
+pub fn most_alike(query: &Motif, library: &[Arc<Motif>]) -> Result<Vec<(Arc<Motif>, Alignment)>> {
+    let mine = departures(query)?;
+    let comparable = library.iter().filter(|other| other.alphabet.size() == query.alphabet.size());
+    let aligned = |other: &Arc<Motif>| {
+        Some((other.clone(), align_to(&mine, query.alphabet, &departures(other).ok()?, other.alphabet)))
+    };
+    let mut matches: Vec<_> = comparable.filter_map(aligned).collect();
+    matches.sort_by(|a, b| b.1.similarity.total_cmp(&a.1.similarity));
+    Ok(matches)
+}
