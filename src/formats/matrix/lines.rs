@@ -1,0 +1,105 @@
+//! Tells what one line of a table file is.
+
+use super::cells::{self, Commas};
+use super::draft::{alphabet_of, is_numbering};
+use crate::Result;
+use crate::error::bail;
+
+/// The line that names a table's columns, such as `Pos A C G T`.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct LetterColumns {
+    pub labels: Vec<u8>,
+    /// Whether a position column is named before the letters.
+    pub numbered: bool,
+    /// The columns named after them, such as a consensus or a total.
+    pub extra: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Line<'a> {
+    Blank,
+    Comment(&'a str),
+    /// `//`, which ends a TRANSFAC record.
+    End,
+    /// What follows `>`.
+    Header(&'a str),
+    Letters(LetterColumns),
+    /// A letter and its numbers.
+    Labelled(u8, Vec<f64>),
+    /// Cells that are, or were meant to be, a row of numbers.
+    Row(Vec<&'a str>),
+    /// Position numbers above a table, or totals under it.
+    Margin,
+    /// A TRANSFAC field.
+    Tagged(&'a str, &'a str),
+    Text(&'a str),
+}
+
+pub(super) fn classify(raw: &str, commas: Commas) -> Result<Line<'_>> {
+    let text = cells::trimmed(raw);
+    if text.is_empty() || text.len() > 2 && text.bytes().all(|byte| b"-=*_+|: \t".contains(&byte)) {
+        return Ok(Line::Blank);
+    } else if let Some(comment) = text.strip_prefix('#') {
+        return Ok(Line::Comment(comment.trim()));
+    } else if let Some(header) = text.strip_prefix('>') {
+        return Ok(Line::Header(header.trim()));
+    } else if text.starts_with("//") {
+        return Ok(Line::End);
+    }
+    let cells = cells::split(raw.trim_start_matches('\u{feff}'));
+    let Some((&first, rest)) = cells.split_first() else { return Ok(Line::Blank) };
+    let is_number = |cell: &&str| commas.number(cell).is_some();
+    if let Some(letter) = letter(first).filter(|_| rest.first().is_some_and(is_number)) {
+        return Ok(Line::Labelled(letter, commas.numbers(rest)?));
+    }
+    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+    let is_pair = |cell: &&str| cell.len() == 2 && cell.bytes().all(|byte| b"ACGTU".contains(&byte));
+    if cells.iter().filter(|cell| is_pair(cell)).count() == 16
+        || is_pair(&first) && numbers > 1 && numbers == rest.len()
+    {
+        bail!("this is a dinucleotide matrix, which is not supported");
+    }
+    let tagged = first.len() == 2
+        && first.bytes().all(|byte| byte.is_ascii_uppercase())
+        && first != "PO"
+        && !text.starts_with("TF Name");
+    let numbered = letter(first).is_none();
+    let labels: Vec<u8> = cells.iter().skip(usize::from(numbered)).map_while(|cell| letter(cell)).collect();
+    if labels.len() >= 4 && numbers == 0 && !tagged && !first.to_lowercase().starts_with("consensus") {
+        alphabet_of(&labels)?;
+        return Ok(Line::Letters(LetterColumns {
+            extra: cells.len() - labels.len() - usize::from(numbered),
+            labels,
+            numbered,
+        }));
+    }
+    let is_ruler = || {
+        !is_number(&first)
+            && rest.len() > 1
+            && numbers == rest.len()
+            && is_numbering(rest.iter().filter_map(|cell| commas.number(cell)))
+    };
+    let is_summary = || {
+        ["total", "totals", "sum", "ic", "ent", "consensus"]
+            .contains(&&*first.trim_end_matches([':', '=']).to_lowercase())
+    };
+    Ok(if numbers == cells.len() {
+        Line::Row(cells)
+    } else if is_summary() && !rest.is_empty() || is_ruler() && !first.ends_with(|c: char| c.is_ascii_digit()) {
+        Line::Margin
+    } else if tagged {
+        Line::Tagged(first, cells::trimmed(text.get(2..).unwrap_or_default()))
+    } else if numbers >= 2 && numbers * 2 >= cells.len() {
+        Line::Row(cells)
+    } else {
+        Line::Text(text)
+    })
+}
+
+/// The letter of a label such as `A` or `a:`.
+fn letter(cell: &str) -> Option<u8> {
+    match cell.as_bytes() {
+        [letter] | [letter, b':' | b'='] if letter.is_ascii_alphabetic() => Some(letter.to_ascii_uppercase()),
+        _ => None,
+    }
+}

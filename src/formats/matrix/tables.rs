@@ -1,0 +1,343 @@
+//! Tables with or without labels and headers: JASPAR, TRANSFAC, HOMER, INCLUSive, CIS-BP, HOCOMOCO, UniPROBE,
+//! Cluster-Buster, SwissRegulon and spreadsheets. They differ only in the lines between the numbers.
+
+use super::cells::{self, Commas};
+use super::draft::{Draft, is_numbering};
+use super::lines::{LetterColumns, Line, classify};
+use super::{Declared, Layout, check_count};
+use crate::error::bail;
+use crate::motif::Kind;
+use crate::text::{counted, excerpt, number};
+use crate::{Error, Result};
+
+/// Whether `text` has rows of numbers, as opposed to words.
+pub(super) fn recognises(text: &str) -> bool {
+    let has_row = |line: &str| match classify(line, Commas::Decimal) {
+        Ok(Line::Row(_) | Line::Labelled(..) | Line::Letters(_)) | Err(_) => true,
+        Ok(_) => false,
+    };
+    text.lines().take(10_000).any(has_row)
+}
+
+pub(super) fn declares_kind(text: &str) -> bool {
+    text.starts_with("# kind=")
+}
+
+pub(super) fn read(text: &str) -> Result<(Vec<Draft>, &'static str)> {
+    let mut reader = Reader {
+        commas: Commas::of(text)?,
+        drafts: Vec::new(),
+        block: Block::default(),
+        format: "table",
+        declared: Declared::default(),
+    };
+    for (line, text) in (1..).zip(text.lines()) {
+        reader.take(line, text).map_err(|error| match reader.block.draft.id.as_str() {
+            "" => error.on_line(line),
+            id => error.about(format!("motif {id}")).on_line(line),
+        })?;
+    }
+    reader.close()?;
+    Ok((reader.drafts, reader.format))
+}
+
+/// Where a motif's ID came from. A later kind overrules an earlier one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Naming {
+    #[default]
+    None,
+    Title,
+    Name,
+    Id,
+    Header,
+}
+
+/// The matrix being read.
+#[derive(Debug, Default)]
+struct Block {
+    draft: Draft,
+    naming: Naming,
+    columns: Option<LetterColumns>,
+    last_position: Option<f64>,
+    /// The rows that follow a blank line or a comment, each with the comment if there was one.
+    breaks: Vec<(usize, Option<String>)>,
+    /// Text that touches the rows above it and cannot be the next title: an error if bare rows follow.
+    intruder: Option<Error>,
+}
+
+struct Reader {
+    commas: Commas,
+    drafts: Vec<Draft>,
+    block: Block,
+    format: &'static str,
+    declared: Declared,
+}
+
+impl Reader {
+    fn take(&mut self, line: usize, text: &str) -> Result<()> {
+        match classify(text, self.commas)? {
+            Line::Blank => self.note_break(None),
+            Line::Comment(comment) => self.comment(line, comment)?,
+            Line::End => self.close()?,
+            Line::Header(header) => self.header(line, header)?,
+            Line::Letters(columns) => {
+                self.close_if_filled()?;
+                self.block.draft.labels = columns.labels.clone();
+                self.block.draft.layout = Some(Layout::Columns);
+                self.block.columns = Some(columns);
+            }
+            Line::Labelled(letter, numbers) => self.labelled(line, letter, numbers, text.contains('['))?,
+            Line::Row(cells) => self.row(line, &cells)?,
+            Line::Margin => {}
+            Line::Tagged(tag, value) => self.tagged(line, tag, value)?,
+            Line::Text(text) => self.text(line, text)?,
+        }
+        Ok(())
+    }
+
+    fn note_break(&mut self, comment: Option<&str>) {
+        let (rows, comment) = (self.block.draft.rows.len(), comment.map(str::to_owned));
+        match self.block.breaks.last_mut() {
+            Some(last) if last.0 == rows => last.1 = comment.or(last.1.take()),
+            _ => self.block.breaks.push((rows, comment)),
+        }
+    }
+
+    fn comment(&mut self, line: usize, comment: &str) -> Result<()> {
+        match comment.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+            Some(("ID", id)) => {
+                self.close_if_filled()?;
+                self.name(line, Naming::Header, id, "");
+                self.format = "INCLUSive";
+                self.declared.kind = Some(Kind::Probabilities);
+                self.block.draft.layout = Some(Layout::Columns);
+            }
+            Some(("W", width)) if self.format == "INCLUSive" => {
+                self.block.draft.stated_width = Some(number(width)? as usize)
+            }
+            _ if self.declared.read(comment)? => {}
+            _ => self.note_break(Some(comment)),
+        }
+        Ok(())
+    }
+
+    fn name(&mut self, line: usize, naming: Naming, id: &str, name: &str) {
+        let Block { draft, naming: so_far, .. } = &mut self.block;
+        if naming > *so_far {
+            let earlier = std::mem::replace(&mut draft.id, id.to_owned());
+            draft.name = if name.is_empty() && *so_far >= Naming::Name {
+                if draft.name.is_empty() { earlier } else { draft.name.clone() }
+            } else {
+                name.to_owned()
+            };
+            (draft.line, *so_far) = (line, naming);
+        } else if naming >= Naming::Name && (draft.name.is_empty() || naming == Naming::Name) {
+            draft.name = id.to_owned();
+        }
+    }
+
+    fn header(&mut self, line: usize, header: &str) -> Result<()> {
+        if self.block.naming == Naming::Header || !self.block.draft.rows.is_empty() {
+            self.close()?;
+        }
+        self.block = Block::default();
+        let header = header.replace('"', "");
+        let fields: Vec<&str> = match header.contains(char::is_whitespace) {
+            true if header.contains('\t') => {
+                header.split('\t').map(str::trim).filter(|field| !field.is_empty()).collect()
+            }
+            true => header.split_whitespace().collect(),
+            false => {
+                header.split(if header.contains(';') { ';' } else { ',' }).filter(|field| !field.is_empty()).collect()
+            }
+        };
+        let numeric = |field: &&&str| {
+            field.starts_with(|c: char| c.is_ascii_digit())
+                && field.bytes().all(|byte| b"0123456789.,eE-".contains(&byte))
+        };
+        if fields.iter().skip(1).rev().take_while(numeric).count() >= 4 {
+            bail!("the header runs into a row of numbers; start the row on a new line");
+        }
+        match fields[..] {
+            [consensus, id, threshold, ..]
+                if self.commas.number(threshold).is_some()
+                    && threshold.contains(['.', ','])
+                    && is_consensus(consensus) =>
+            {
+                let (name, id) = match id.split_once('/') {
+                    Some((name, rest)) if !id.contains('(') && !rest.contains('/') => (name, rest),
+                    _ => (id.split(['(', '/', ',']).next().filter(|name| name != &id).unwrap_or_default(), id),
+                };
+                self.name(line, Naming::Header, id, name);
+                self.format = "HOMER";
+                self.block.draft.layout = Some(Layout::Columns);
+            }
+            _ => {
+                let whole = fields.join(" ");
+                let (id, name) = whole.split_once(' ').unwrap_or((&whole, ""));
+                self.name(line, Naming::Header, id, name);
+            }
+        }
+        Ok(())
+    }
+
+    fn labelled(&mut self, line: usize, letter: u8, numbers: Vec<f64>, bracketed: bool) -> Result<()> {
+        let draft = &mut self.block.draft;
+        if draft.layout == Some(Layout::Rows) {
+            if draft.labels.contains(&letter) {
+                self.close()?;
+            }
+        } else if matches!(&draft.rows[..], [(_, ruler)] if ruler.len() == numbers.len() && is_numbering(ruler.iter().copied()))
+        {
+            draft.rows.clear();
+        } else if !draft.rows.is_empty() || !draft.labels.is_empty() {
+            bail!("this row has a letter in front, but the rows before it have none");
+        }
+        let draft = &mut self.block.draft;
+        (draft.layout, draft.usually_counts) = (Some(Layout::Rows), bracketed);
+        draft.labels.push(letter);
+        if bracketed {
+            self.format = "JASPAR";
+        }
+        draft.push_row(line, numbers)
+    }
+
+    fn row(&mut self, line: usize, cells: &[&str]) -> Result<()> {
+        let Block { draft, columns, last_position, intruder, .. } = &mut self.block;
+        if draft.layout == Some(Layout::Rows) {
+            self.commas.numbers(cells)?;
+            bail!("this row has no letter in front, but the rows before it have");
+        }
+        let Some(LetterColumns { labels, numbered, extra }) = columns else {
+            return intruder.take().map_or_else(|| draft.push_row(line, self.commas.numbers(cells)?), Err);
+        };
+        // TRANSFAC ends its rows with a consensus letter that has no heading.
+        let unnamed = usize::from(
+            *extra == 0
+                && cells.len() > labels.len()
+                && cells.last().is_some_and(|cell| is_consensus(cell) && cell.len() == 1),
+        );
+        let cells = &cells[..cells.len().saturating_sub(*extra + unnamed)];
+        let (position, values) =
+            cells.split_at(usize::from(*numbered || cells.len() == labels.len() + 1).min(cells.len()));
+        if values.len() != labels.len() || !draft.rows.is_empty() && position.is_empty() != last_position.is_none() {
+            self.commas.numbers(values)?;
+            bail!(
+                "this row has {}, which does not fit the {} letters above it",
+                counted(cells.len(), "cell"),
+                labels.len()
+            );
+        }
+        if let [position] = position {
+            let here = self.commas.number(
+                position.trim_start_matches(|c: char| c.is_alphabetic() || c == '_').trim_end_matches([':', '.']),
+            );
+            let Some(here) = here else { bail!("`{}` is not a position", excerpt(position)) };
+            // Numbering around a splice site or a start codon may skip 0.
+            if let Some(last) = last_position.filter(|&last| here != last + 1.0 && (last, here) != (-1.0, 1.0)) {
+                bail!("position {here} follows position {last}");
+            }
+            *last_position = Some(here);
+        }
+        draft.push_row(line, self.commas.numbers(values)?)
+    }
+
+    fn tagged(&mut self, line: usize, tag: &str, value: &str) -> Result<()> {
+        let naming = match tag {
+            "AC" => Naming::Header,
+            "ID" => Naming::Id,
+            "NA" => Naming::Name,
+            _ if self.format == "TRANSFAC" || ["XX", "VV"].contains(&tag) => return Ok(()),
+            _ => return self.text(line, format!("{tag} {value}").trim()),
+        };
+        self.close_if_filled()?;
+        self.format = "TRANSFAC";
+        self.name(line, naming, value, "");
+        self.block.draft.usually_counts = true;
+        Ok(())
+    }
+
+    fn text(&mut self, line: usize, text: &str) -> Result<()> {
+        let block = &self.block;
+        let touches_rows = block.draft.rows.last().is_some_and(|row| row.0 + 1 == line);
+        let intrudes =
+            block.columns.is_some() && !block.draft.rows.is_empty() || touches_rows && block.naming != Naming::Title;
+        let intruder =
+            intrudes.then(|| Error::at(line, format!("`{}` stands among the rows, but is not one", excerpt(text))));
+        if touches_rows && text.starts_with(|c: char| c.is_ascii_digit()) && cells::split(text).len() > 1 {
+            self.commas.numbers(&cells::split(text))?;
+        }
+        self.close_if_filled()?;
+        self.block.intruder = intruder.or(self.block.intruder.take());
+        let words = cells::split(text);
+        match words[..] {
+            ["Motif" | "Motif:" | "Gene:" | "Protein:", id, ..] => self.name(line, Naming::Id, id, ""),
+            ["TF", "Name", name, ..] => self.name(line, Naming::Name, name, ""),
+            ["Gene", id] => self.name(line, Naming::Title, id, ""),
+            [id, ref rest @ ..] => self.name(line, Naming::Title, id, &rest.join(" ")),
+            [] => {}
+        }
+        Ok(())
+    }
+
+    fn close_if_filled(&mut self) -> Result<()> {
+        if self.block.draft.rows.is_empty() { Ok(()) } else { self.close() }
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let mut block = std::mem::take(&mut self.block);
+        if block.draft.rows.is_empty() && block.naming < Naming::Header && !block.draft.usually_counts {
+            return Ok(());
+        }
+        block.draft.declared = std::mem::take(&mut self.declared);
+        if block.draft.line == 0 {
+            block.draft.line = block.draft.rows.first().map_or(1, |row| row.0);
+        }
+        let line = block.draft.line;
+        self.drafts.extend(block.into_drafts());
+        check_count(self.drafts.len(), line)
+    }
+}
+
+impl Block {
+    /// Blank lines and comments inside a table mean nothing, unless they plainly set bare matrices apart.
+    fn into_drafts(mut self) -> Vec<Draft> {
+        let rows = &self.draft.rows;
+        self.breaks.retain(|gap| gap.0 < rows.len());
+        let mut starts: Vec<usize> = self.breaks.iter().map(|gap| gap.0).chain([0, rows.len()]).collect();
+        starts.sort_unstable();
+        starts.dedup();
+        let groups: Vec<_> = starts.windows(2).map(|pair| &rows[pair[0]..pair[1]]).collect();
+        if self.naming >= Naming::Name
+            || !self.draft.labels.is_empty()
+            || groups.len() < 2
+            || groups.iter().any(|group| group.len() < 4)
+        {
+            return vec![self.draft];
+        }
+        let total = |row: &(usize, Vec<f64>)| row.1.iter().sum::<f64>();
+        let even = |rows: &[(usize, Vec<f64>)]| {
+            rows.iter().all(|row| (total(row) - total(&rows[0])).abs() <= 0.03 * total(row))
+        };
+        let titles: Vec<&str> = self.breaks.iter().filter_map(|gap| gap.1.as_deref()).collect();
+        let titled = titles.len() == groups.len();
+        let four_rows_each = groups.iter().all(|group| group.len() == 4) && rows.iter().any(|row| row.1.len() != 4);
+        if !(titled || four_rows_each || groups.iter().all(|group| even(group)) && !even(rows)) {
+            let note = format!(
+                "read as one matrix across the gap before line {}; if these are two, give each a >name line",
+                groups[1][0].0
+            );
+            self.draft.notes.push(note);
+            return vec![self.draft];
+        }
+        let part = |(index, group): (usize, &&[(usize, Vec<f64>)])| {
+            let id = if titled { titles[index].to_owned() } else { self.draft.id.clone() };
+            Draft { id, line: group[0].0, rows: group.to_vec(), declared: self.draft.declared, ..Draft::default() }
+        };
+        groups.iter().enumerate().map(part).collect()
+    }
+}
+
+fn is_consensus(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_alphabetic())
+}

@@ -1,0 +1,14 @@
+//! Reading and writing files. Formats are recognised by content, never by name.
+
+pub mod background;
+pub mod bed;
+pub mod content;
+pub mod files;
+pub mod hits;
+pub mod jaspar_core;
+pub mod matrix;
+pub mod numbers;
+pub mod sequences;
+pub mod sites;
+pub mod svg;
+pub mod tsv;

@@ -1,0 +1,91 @@
+//! Numbers in results: six decimals for scores, six significant digits for probabilities.
+//!
+//! Rows can number in the billions, and `format!` would take most of the time of such a scan.
+
+use std::io::Write;
+use std::sync::LazyLock;
+
+/// Appends `value` with six decimals. −∞ is `-inf`.
+#[inline]
+pub fn push_score(out: &mut Vec<u8>, value: f64) {
+    if value.abs() < 1e9 {
+        let millionths = (value.abs() * 1e6 + 0.5) as u64;
+        if value < 0.0 && millionths > 0 {
+            out.push(b'-');
+        }
+        push_integer(out, millionths / 1_000_000);
+        out.extend_from_slice(&decimals(millionths % 1_000_000));
+    } else {
+        let _ = write!(out, "{value:.6}");
+    }
+}
+
+/// Appends `value` as in `9.80377e-4`.
+#[inline]
+pub fn push_probability(out: &mut Vec<u8>, value: f64) {
+    static POWERS: LazyLock<Vec<f64>> =
+        LazyLock::new(|| (0..=300).map(|power| format!("1e{power}").parse().unwrap_or(1.0)).collect());
+    if !(1e-290..1.0).contains(&value) {
+        let _ = if value == 0.0 { write!(out, "0") } else { write!(out, "{value:.5e}") };
+        return;
+    }
+    // The binary exponent gives the decimal one, or one less.
+    let mut places = ((1023 - (value.to_bits() >> 52) as usize - 1) * 30103) / 100_000;
+    let mut digits = (value * POWERS[places + 5] + 0.5) as u64;
+    while digits < 100_000 || value * POWERS[places + 6] < 999_999.5 {
+        places += 1;
+        digits = (value * POWERS[places + 5] + 0.5) as u64;
+    }
+    let mut text = decimals(digits);
+    text.swap(0, 1);
+    out.extend_from_slice(&text);
+    out.extend_from_slice(if places == 0 { b"e" } else { b"e-" });
+    push_integer(out, places as u64);
+}
+
+#[inline]
+pub fn push_integer(out: &mut Vec<u8>, value: u64) {
+    match value {
+        0..10 => out.push(b'0' + value as u8),
+        10..100 => out.extend_from_slice(&[b'0' + (value / 10) as u8, b'0' + (value % 10) as u8]),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
+    }
+}
+
+/// A point and six digits.
+#[inline]
+fn decimals(value: u64) -> [u8; 7] {
+    let digit = |unit: u32| b'0' + (value as u32 / unit % 10) as u8;
+    [b'.', digit(100_000), digit(10_000), digit(1000), digit(100), digit(10), digit(1)]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn text(push: fn(&mut Vec<u8>, f64), value: f64) -> String {
+        let mut out = Vec::new();
+        push(&mut out, value);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn edges_print_as_documented() {
+        assert_eq!([-1e-9, f64::NEG_INFINITY, -0.5].map(|x| text(push_score, x)), ["0.000000", "-inf", "-0.500000"]);
+        let printed = [1.0, 0.9999999, 1e-4, 9.999996e-5, 9.99999e-5, 0.0].map(|x| text(push_probability, x));
+        assert_eq!(printed, ["1.00000e0", "1.00000e0", "1.00000e-4", "1.00000e-4", "9.99999e-5", "0"]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn agrees_with_the_standard_library(score in -3000.0..3000.0, power in -305.0..0.0_f64) {
+            prop_assert_eq!(text(push_score, score), format!("{score:.6}"));
+            let probability = 10.0_f64.powf(power);
+            prop_assert_eq!(text(push_probability, probability), format!("{probability:.5e}"));
+        }
+    }
+}
