@@ -1,0 +1,57 @@
+//! Where motifs come from: a file, standard input, `iupac:WORD` or `jaspar:QUERY`.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::error::bail;
+use crate::formats::content::Content;
+use crate::formats::matrix::{self, Collection, Options};
+use crate::formats::{files, jaspar_core};
+use crate::motif::{Kind, Motif};
+use crate::text::suggest;
+use crate::{Error, Result};
+
+/// Reads the motifs that `source` names. With `picks`, only those with these IDs or names, in the source's order.
+pub fn read(source: &Path, picks: &[String], options: Options) -> Result<Collection> {
+    let mut collection = match source.to_string_lossy().split_once(':') {
+        Some(("jaspar", query)) => {
+            Collection { motifs: jaspar_core::find(query, options)?, format: "JASPAR 2026 CORE" }
+        }
+        Some(("iupac", word)) => {
+            let options = Options { kind: Some(Kind::Iupac), ..options };
+            matrix::read(word, word, options).map_err(|error| error.in_file(source.display()))?
+        }
+        _ => read_file(source, options)?,
+    };
+    pick(&mut collection.motifs, picks, |motif| [&motif.id, &motif.name])?;
+    Ok(collection)
+}
+
+fn read_file(path: &Path, options: Options) -> Result<Collection> {
+    // A genome given in the motif's place is refused on sight, before all of it is read.
+    if !files::is_stream(path) && Content::of(path)? == Content::LongSequences {
+        return Err(Error::new("this holds sequences to scan, not motifs; give the motifs first, then the sequences")
+            .in_file(path.display()));
+    }
+    let name = path.file_name().filter(|_| !files::is_stream(path)).unwrap_or_default().to_string_lossy();
+    let stem = Path::new(name.trim_end_matches(".gz")).file_stem().unwrap_or_default().to_string_lossy();
+    matrix::read(&files::read_text(path, files::MAX_TEXT)?, &stem, options)
+        .map_err(|error| error.in_file(files::label(path)))
+}
+
+/// Keeps the items that `picks` name, or all if there are none. A pick that names nothing is an error.
+pub fn pick<T>(items: &mut Vec<T>, picks: &[String], names: impl Fn(&T) -> [&String; 2]) -> Result<()> {
+    let named = |item: &T, pick: &String| names(item).iter().any(|name| name.eq_ignore_ascii_case(pick));
+    if let Some(missing) = picks.iter().find(|pick| !items.iter().any(|item| named(item, pick))) {
+        bail!("no motif is called `{missing}`{}", suggest(missing, items.iter().flat_map(&names).map(String::as_str)));
+    }
+    items.retain(|item| picks.is_empty() || picks.iter().any(|pick| named(item, pick)));
+    Ok(())
+}
+
+/// All of JASPAR CORE, read once.
+pub fn jaspar() -> &'static [Arc<Motif>] {
+    static ALL: LazyLock<Vec<Arc<Motif>>> =
+        LazyLock::new(|| jaspar_core::find("all", Options::default()).into_iter().flatten().map(Arc::new).collect());
+    &ALL
+}

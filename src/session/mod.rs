@@ -1,0 +1,25 @@
+//! Settings, the session file, and the one path from settings to results.
+//!
+//! The workbench and every command turn [`Settings`] into a search through [`Data::setup`], which is why they
+//! cannot disagree.
+
+pub mod account;
+mod background;
+mod comments;
+mod data;
+pub mod discovery;
+mod document;
+mod file;
+pub mod library;
+mod loader;
+pub mod report;
+mod setting;
+mod settings;
+
+pub use background::BackgroundChoice;
+pub use data::{Data, Setup};
+pub use document::{Baseline, Document, Entry, Mark};
+pub use file::{FORMAT, Recovery, Session, Summary, View};
+pub use loader::{Loader, Request, Role};
+pub use setting::{Setting, cycled};
+pub use settings::Settings;
