@@ -1,6 +1,7 @@
 //! The one error type: a cause, and where in which file it was met.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -48,6 +49,19 @@ impl Error {
 
     pub fn at(line: usize, cause: impl Display) -> Self {
         Self::new(cause).on_line(line)
+    }
+
+    /// A TOML parser's complaint about the bytes `span` of `text`.
+    pub(crate) fn from_toml(text: &str, span: Option<Range<usize>>, cause: &str) -> Self {
+        Self::new(cause).within(text, span)
+    }
+
+    /// Names the line of `text` on which `span` starts.
+    pub(crate) fn within(self, text: &str, span: Option<Range<usize>>) -> Self {
+        match span {
+            Some(span) => self.on_line(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1),
+            None => self,
+        }
     }
 
     /// Names the line, unless a more exact one is known.

@@ -107,7 +107,7 @@ fn run(cli: Cli) -> Result<()> {
         if cli.output.is_some() {
             usage_error("-o belongs to a command, such as `motifdeck scan`; the workbench exports with the x key");
         }
-        return workbench::run(cli.workbench, &cli.settings, &cli.motif);
+        return workbench::run(cli.workbench, cli.settings, &cli.motif);
     };
     if let Some(stray) = cli.workbench.motifs {
         usage_error(&format!("the command comes before {}", stray.display()));

@@ -26,7 +26,6 @@ pub struct Session {
     background: Option<ResolvedBackground>,
     pub result: Option<Summary>,
     pub view: View,
-    pub recovery: Option<Recovery>,
 }
 
 /// The hit count and the SHA-256 of the output.
@@ -52,18 +51,6 @@ pub struct View {
     pub reversed: bool,
     pub filter: String,
     pub row: usize,
-}
-
-/// Only in an autosave: the state of the workbench that wrote it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Recovery {
-    /// The session file that was open, and its SHA-256 at the time.
-    pub session: Option<String>,
-    pub sha256: Option<String>,
-    pub unsaved: bool,
-    /// Whether the user quit, rather than being cut off.
-    pub closed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -95,7 +82,6 @@ struct File {
     mark: Vec<Mark>,
     baseline: Option<PinnedBaseline>,
     view: Option<View>,
-    recovery: Option<Recovery>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -129,16 +115,13 @@ impl Session {
 
     /// Reads a session whose relative paths start from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let at = |span: Option<std::ops::Range<usize>>, error: Error| match span {
-            Some(span) => error.on_line(
-                text.as_bytes()[..span.start.min(text.len())].iter().filter(|&&byte| byte == b'\n').count() + 1,
-            ),
-            None => error,
-        };
         let spans = toml_edit::Document::parse(text)
-            .map_err(|error| at(error.span(), Error::new(error.message()).about("not a valid session")))?;
+            .map_err(|error| Error::from_toml(text, error.span(), error.message()).about("not a valid session"))?;
         let at_key = |keys: &[&str], error: Error| {
-            at(keys.iter().try_fold(spans.as_item(), |item, key| item.get(key)).and_then(toml_edit::Item::span), error)
+            error.within(
+                text,
+                keys.iter().try_fold(spans.as_item(), |item, key| item.get(key)).and_then(toml_edit::Item::span),
+            )
         };
         match spans.get("format").and_then(toml_edit::Item::as_integer) {
             Some(FORMAT) => {}
@@ -150,9 +133,14 @@ impl Session {
                     )),
                 ));
             }
-            None => return Err(Error::new(format!("not a session: it lacks `format = {FORMAT}`"))),
+            None => {
+                return Err(at_key(
+                    &["format"],
+                    Error::new(format!("a session starts with `format = {FORMAT}`, a number without quotes")),
+                ));
+            }
         }
-        let file: File = toml::from_str(text).map_err(|error| at(error.span(), Error::new(error.message())))?;
+        let file: File = toml::from_str(text).map_err(|error| Error::from_toml(text, error.span(), error.message()))?;
         let read_settings = |table: &toml::Table, place: &[&str]| {
             table.iter().try_fold(Settings::default(), |mut settings, (key, value)| {
                 let set = |setting: Setting| {
@@ -203,7 +191,6 @@ impl Session {
             background: file.background,
             result: file.result,
             view: file.view.unwrap_or_default(),
-            recovery: file.recovery,
         })
     }
 
@@ -236,7 +223,6 @@ impl Session {
                 settings: settings_table(&baseline.settings),
             }),
             view: Some(self.view.clone()).filter(|view| *view != View::default()),
-            recovery: self.recovery.clone(),
         };
         let mut tree: toml_edit::DocumentMut =
             toml::to_string(&file).map_err(Error::new)?.parse().map_err(Error::new)?;

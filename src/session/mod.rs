@@ -19,7 +19,7 @@ mod settings;
 pub use background::BackgroundChoice;
 pub use data::{Data, Setup};
 pub use document::{Baseline, Document, Entry, Mark};
-pub use file::{FORMAT, Recovery, Session, Summary, View};
+pub use file::{FORMAT, Session, Summary, View};
 pub use loader::{Loader, Request, Role};
 pub use setting::{Setting, cycled};
 pub use settings::Settings;

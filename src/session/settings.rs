@@ -76,7 +76,7 @@ impl Settings {
     }
 
     /// The files that settings name.
-    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let background = if let BackgroundChoice::File(path) = &mut self.background { Some(path) } else { None };
         [background, self.regions.as_mut(), self.control.as_mut()].into_iter().flatten()
     }

@@ -1,0 +1,129 @@
+//! The one table of actions. It feeds the keys, the footer's hints, the help, the palette and the docs.
+
+macro_rules! actions {
+    ($($group:literal { $($action:ident $keys:literal $hint:literal $label:literal)* })*) => {
+        /// Something that a user can do outside text entry. Its name is the one in a user's `[keys]`.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumIter)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Action { $($($action,)*)* }
+
+        impl Action {
+            pub fn about(self) -> About {
+                match self { $($(Self::$action => About { group: $group, keys: $keys, hint: $hint, label: $label },)*)* }
+            }
+        }
+    };
+}
+
+pub struct About {
+    pub group: &'static str,
+    /// The default keys, separated by spaces.
+    pub keys: &'static str,
+    /// A word or two for the footer.
+    pub hint: &'static str,
+    pub label: &'static str,
+}
+
+actions! {
+    "Settings" {
+        MorePseudocount   "+ ="        "pseudocount" "Raise the pseudocount by √2"
+        LessPseudocount   "-"          "pseudocount" "Lower the pseudocount by √2"
+        NextRule          "r"          "rule"        "Next pseudocount rule"
+        NextBackground    "b"          "background"  "Next background: auto, uniform, record, input"
+        FreezeBackground  "F"          "freeze"      "Freeze the background into numbers"
+        StricterCutoff    "< ,"        "cutoff"      "Stricter cutoff"
+        LooserCutoff      "> ."        "cutoff"      "Looser cutoff"
+        NextKeep          "K"          "keep"        "Keep: all, best strand, non-overlapping, best per sequence"
+        Pin               "p"          "pin"         "Pin matrix and settings as the baseline"
+        Unpin             "U"          "unpin"       "Unpin the baseline"
+        Undo              "u"          "undo"        "Undo"
+        Redo              "ctrl-r"     "redo"        "Redo"
+    }
+    "Matrix" {
+        FindMotif         "f"          "find motif"  "Find a motif: open ones and JASPAR"
+        NextMotif         "n"          "motif"       "Next open motif"
+        PreviousMotif     "N"          "motif"       "Previous open motif"
+        EditMatrix        ""           "edit"        "Edit the matrix as text"
+        NewMotif          ""           "new"         "New motif: type or paste a matrix"
+        RenameMotif       ""           "rename"      "Rename the motif"
+        CloseMotif        ""           "close"       "Close the motif"
+        CloseOtherMotifs  ""           "close"       "Close all other motifs"
+        ReverseComplement "R"          "reverse"     "Reverse-complement the matrix"
+        MakePalindromic   "P"          "palindrome"  "Make the matrix palindromic"
+        Trim              "T"          "trim"        "Trim weak flanks"
+        Rebuild           "B"          "rebuild"     "Rebuild the matrix from marked hits"
+        NextGrid          "v"          "numbers"     "Show counts, probabilities, log-odds or information"
+        RaiseCell         "i"          "count"       "Increase the selected cell"
+        LowerCell         "d"          "count"       "Decrease the selected cell"
+        InsertColumn      "I"          "insert"      "Insert an even column before the selected one"
+        InsertSpacer      "_"          "spacer"      "Insert a spacer after the selected column"
+        DeleteColumn      "X delete"   "delete"      "Delete the selected column"
+    }
+    "Hits" {
+        Filter            "/"          "filter"      "Filter hits by sequence, strand or value"
+        Sort              "s"          "sort"        "Sort by a column"
+        ReverseSort       "S"          "reverse"     "Reverse the order"
+        Mark              "space m"    "mark"        "Mark or unmark the hit"
+        MarkAll           "a"          "mark all"    "Mark all listed hits"
+        ClearMarks        "A"          "unmark"      "Clear all marks"
+        Copy              "y"          "copy"        "Copy the hit to the clipboard"
+        CopyAll           "Y"          "copy all"    "Copy all listed hits"
+    }
+    "Views" {
+        NextView          "]"          "views"       "Next view"
+        PreviousView      "["          "views"       "Previous view"
+        ShowHits          "H"          "hits"        "Hits"
+        ShowChanges       "c"          "changes"     "Changes: hits lost and gained"
+        ShowScores        ""           "scores"      "Score distribution against the background"
+        ShowMap           "M"          "map"         "Map of hits along the sequences"
+        ShowSequences     "W"          "sequences"   "Sequences: segment scores W and Pr(x|S)"
+        ShowEvaluation    "e"          "evaluate"    "Evaluate against a control: ROC, enrichment, centrality"
+        ShowSweep         "w"          "sweep"       "Sweep the pseudocount"
+        RankLibrary       "L"          "library"     "Rank a library by enrichment"
+        ShowSimilar       "~"          "similar"     "Similar motifs"
+        Discover          "D"          "discover"    "Discover motifs by Gibbs sampling"
+        Refine            "E"          "refine"      "Refine this matrix by Gibbs sampling"
+    }
+    "Files" {
+        Open              "o"          "open"        "Open a file: sequences, motifs or a session"
+        OpenMotifs        ""           "open"        "Open a file as motifs"
+        OpenSequences     ""           "open"        "Open a file as sequences"
+        AddSequences      "O"          "add"         "Add a file of sequences to the loaded ones"
+        TypeSequences     ""           "type"        "Type or paste sequences"
+        Reload            ""           "reload"      "Reload the input files"
+        Save              "ctrl-s"     "save"        "Save the session"
+        SaveAs            ""           "save as"     "Save the session under another name"
+        Export            "x"          "export"      "Export hits, matrix, logo or plot"
+        Notes             "t"          "notes"       "Read or edit the notes"
+        Recent            ""           "recent"      "Resume or open a recent session"
+        Demo              ""           "demo"        "Demo: the λ repressor on its phage"
+    }
+    "Moving" {
+        Activate          "enter"      "choose"      "Edit, inspect or apply what is selected"
+        Back              "esc"        "back"        "Back out"
+        NextPane          "tab"        "pane"        "Next pane"
+        PreviousPane      "shift-tab"  "pane"        "Previous pane"
+        MatrixPane        "1"          "matrix"      "Go to the matrix"
+        SettingsPane      "2"          "settings"    "Go to the settings"
+        PssmPane          "3"          "PSSM"        "Go to the PSSM"
+        HitsPane          "4"          "hits"        "Go to the hits"
+        Up                "up k"       "move"        "Up"
+        Down              "down j"     "move"        "Down"
+        Left              "left h"     "step"        "Left, or step a setting down"
+        Right             "right l"    "step"        "Right, or step a setting up"
+        PageUp            "pgup"       "page"        "A page up"
+        PageDown          "pgdn"       "page"        "A page down"
+        First             "home g"     "first"       "To the first"
+        Last              "end G"      "last"        "To the last"
+    }
+    "Workbench" {
+        Palette           ":"          "commands"    "Command palette"
+        Help              "? f1"       "help"        "Help"
+        Zoom              "z"          "zoom"        "Zoom the pane to the whole screen"
+        NextTheme         ""           "theme"       "Next theme"
+        ToggleMouse       ""           "mouse"       "Mouse on or off, so that text can be selected"
+        Repaint           "ctrl-l"     "repaint"     "Repaint the screen"
+        Suspend           "ctrl-z"     "suspend"     "Suspend to the shell"
+        Quit              "q ctrl-c"   "quit"        "Quit"
+    }
+}

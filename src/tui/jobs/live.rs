@@ -1,0 +1,317 @@
+//! Every result on the screen, and what each depends on.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use super::lane::{Lane, Same, Waker, Worker, discard};
+use super::listing::{Arrangement, Listing};
+use super::scan::{Comparison, Scan};
+use super::studies::{
+    self, BySequence, BySequenceKey, Discovered, DiscoveryOrder, Library, Matches, ModelKey, Verdict, VerdictKey,
+};
+use crate::analysis::evaluate::Evaluation;
+use crate::analysis::inspect::Inspection;
+use crate::analysis::plot::Plot;
+use crate::analysis::plots;
+use crate::analysis::sweep::{POINTS, Sweep};
+use crate::motif::{Dial, Motif};
+use crate::scan::Hit;
+use crate::sequence::{Builder, Place};
+use crate::session::{BackgroundChoice, Baseline, Data, Loader, Request, Settings, Setup};
+use crate::tui::overlay::Overlay;
+use crate::tui::state::{State, Tab};
+use crate::{Error, Progress, Result};
+
+/// Up to this many letters, every change gets an AUROC in the header without being asked.
+const ALWAYS_EVALUATED: usize = 2_000_000;
+
+/// What the screen has room for, beyond the current tab.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Sight {
+    pub side_plots: bool,
+}
+
+#[derive(Default)]
+pub struct Live {
+    pub(super) loader: Arc<Mutex<Loader>>,
+    pub data: Lane<(Request, usize), Data>,
+    /// Without data it is on a uniform background, to have something to show while a genome loads.
+    pub model: Lane<(Same<Motif>, Settings, Option<Same<Data>>), Setup>,
+    pub scan: Lane<Same<Setup>, Scan>,
+    pub listing: Lane<(Same<Scan>, Arrangement), Listing>,
+    /// The last whole scan with its epoch, and the one before the last change.
+    latest: Option<(u64, Arc<Scan>)>,
+    previous: Option<Arc<Scan>>,
+    pub baseline_model: Lane<(Same<Baseline>, Same<Data>), Setup>,
+    pub baseline_scan: Lane<Same<Setup>, Scan>,
+    pub comparison: Lane<(Same<Scan>, Same<Scan>), Comparison>,
+    pub inspection: Lane<(Same<Scan>, Place), Inspection>,
+    pub scores: Lane<Same<Scan>, Plot>,
+    pub map: Lane<(Same<Scan>, Option<usize>), Plot>,
+    pub by_sequence: Lane<BySequenceKey, BySequence>,
+    pub profile: Lane<(Same<Setup>, usize), Plot>,
+    pub verdict: Lane<VerdictKey, Verdict>,
+    pub baseline_verdict: Lane<VerdictKey, Verdict>,
+    pub sweep: Lane<ModelKey, Sweep>,
+    pub ranking: Lane<(Library, Settings, Same<Data>), Vec<Evaluation>>,
+    pub similar: Lane<Same<Motif>, Matches>,
+    pub discovery: Lane<(Same<DiscoveryOrder>, Same<crate::sequence::Sequences>), Discovered>,
+    folder: Lane<PathBuf, Vec<String>>,
+}
+
+impl Live {
+    /// Collects what has finished and starts what the state now calls for.
+    pub fn follow(&mut self, state: &mut State, sight: Sight, waker: &Waker) {
+        self.follow_data(state, waker);
+        self.follow_hits(state, waker);
+        self.follow_comparison(state, waker);
+        self.follow_studies(state, sight, waker);
+        self.follow_overlay(state, waker);
+    }
+
+    fn follow_data(&mut self, state: &State, waker: &Waker) {
+        let last_valid = state.motif().or(self.model.last().map(|setup| &setup.search.model.recipe.motif));
+        let mut request = state.document.request(last_valid.map(Arc::as_ref).filter(|motif| !motif.undecided));
+        let pinned = state.document.baseline.iter().filter_map(|baseline| baseline.settings.background_file());
+        request
+            .backgrounds
+            .extend(pinned.filter(|path| Some(*path) != state.document.settings.background_file()).map(Into::into));
+        let loader = self.loader.clone();
+        let load = move |(request, _): (Request, usize), worker: Worker<'_, Data>| {
+            loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, worker.progress)
+        };
+        self.data.want(Some((request, state.reloads)), waker, load);
+    }
+
+    fn follow_hits(&mut self, state: &mut State, waker: &Waker) {
+        if state.entry().is_none() {
+            self.model.clear();
+            self.scan.clear();
+            self.listing.clear();
+            self.comparison.clear();
+        }
+        let key = state
+            .motif()
+            .map(|motif| (Same::of(motif), for_scanning(&state.document.settings), self.data.done().map(Same::of)));
+        self.model.want(key, waker, |(motif, settings, data), worker| match data {
+            Some(data) => data.setup(&motif.0, &settings, worker.progress),
+            None => {
+                let settings = Settings { background: BackgroundChoice::Uniform, order: None, ..settings };
+                Data::new(Arc::new(Builder::new(false).finish()?)).setup(&motif.0, &settings, worker.progress)
+            }
+        });
+        if self.scan.want(self.setup(), waker, |setup, worker| Scan::run(&setup.search, &worker)) {
+            let before = std::mem::replace(&mut self.latest, self.scan.done().map(|scan| (state.epoch, scan.clone())));
+            match before {
+                Some((epoch, scan)) if epoch != state.epoch => discard(self.previous.replace(scan)),
+                _ => discard(before),
+            }
+        }
+        let (key, anchor) = (self.scan.current().map(|scan| (Same::of(scan), Arrangement::of(state))), state.anchor);
+        let listed = self.listing.want(key, waker, move |(scan, arrangement), worker| {
+            Listing::new(scan, &arrangement, anchor, worker.progress)
+        });
+        if let Some(listing) = self.listing.done().filter(|listing| listed && listing.scan.found.is_some()) {
+            let row = &mut state.rows[Tab::Hits as usize];
+            *row = listing
+                .anchor_row
+                .filter(|_| state.anchor.is_some())
+                .unwrap_or(*row)
+                .min(listing.order.len().saturating_sub(1));
+        }
+    }
+
+    fn follow_comparison(&mut self, state: &mut State, waker: &Waker) {
+        let key = state.document.baseline.as_ref().map(Same::of).zip(self.data.done().map(Same::of));
+        self.baseline_model.want_if(key.is_some(), key, waker, |(baseline, data), worker| {
+            data.setup(&baseline.motif.read(&baseline.settings)?.0, &baseline.settings, worker.progress)
+        });
+        let key = self.baseline_model.done().map(Same::of);
+        self.baseline_scan.want_if(key.is_some(), key, waker, |setup, worker| Scan::run(&setup.search, &worker));
+        let comparable = |before: &&Arc<Scan>| {
+            let of_current_motif = state.entry().is_some_and(|entry| entry.id == before.search.model.recipe.motif.id);
+            of_current_motif
+                && self.data.done().is_some_and(|data| data.sequences.shares_positions(&before.search.sequences))
+        };
+        let before = if state.document.baseline.is_some() {
+            self.baseline_scan.done()
+        } else {
+            self.previous.as_ref().filter(comparable)
+        };
+        let key = before.map(Same::of).zip(self.scan.done().map(Same::of));
+        if key.is_none() && self.scan.done().is_some() && self.baseline_scan.job().is_none() {
+            self.comparison.clear();
+        }
+        if self
+            .comparison
+            .want(key, waker, |(before, after), worker| Comparison::new(before.0, after.0, worker.progress))
+        {
+            state.rows[Tab::Changes as usize] = 0;
+        }
+    }
+
+    fn follow_studies(&mut self, state: &mut State, sight: Sight, waker: &Waker) {
+        let (settings, shown) = (&state.document.settings, |tab| state.tab == tab);
+        let (setup, data, scan) = (self.setup(), self.data.done().map(Same::of), self.scan.done().map(Same::of));
+        let with_letters = scan.clone().filter(|scan| scan.search.sequences.letters() > 0);
+        let beside = sight.side_plots && matches!(state.tab, Tab::Hits | Tab::Changes);
+        let whole = |scan: &Scan, plot: &dyn Fn(&crate::scan::Found) -> Result<Plot>| {
+            scan.found.as_ref().map_or(Err(Error::Cancelled), plot)
+        };
+        self.scores.want_if(shown(Tab::Scores) || beside, with_letters.clone(), waker, move |scan, worker| {
+            whole(&scan, &|found| plots::scores(found, worker.progress))
+        });
+        let key = with_letters.map(|scan| (scan, settings.upstream));
+        self.map.want_if(shown(Tab::Map) || beside, key, waker, move |(scan, upstream), worker| {
+            whole(&scan, &|found| plots::map(found, upstream, worker.progress))
+        });
+
+        let key =
+            setup.clone().map(|setup| (setup, settings.most_instances, settings.prior.clone(), state.sequence_order));
+        self.by_sequence.want_if(shown(Tab::Sequences), key, waker, studies::by_sequence);
+        let record = self
+            .by_sequence
+            .done()
+            .and_then(|table| table.rows.get(state.rows[Tab::Sequences as usize]).or(table.rows.last()))
+            .map(|row| row.0);
+        self.profile.want_if(shown(Tab::Sequences), setup.clone().zip(record), waker, |(setup, record), worker| {
+            plots::profile(&setup.search, record, worker.progress)
+        });
+
+        let cheap = self
+            .data
+            .last()
+            .is_some_and(|data| data.sequences.record_count() > 1 && data.sequences.letters() <= ALWAYS_EVALUATED);
+        let trial_of =
+            |setup: Option<Same<Setup>>| setup.zip(data.clone()).map(|(setup, data)| (setup, data, settings.seed));
+        self.verdict.want_if(shown(Tab::Evaluate) || cheap, trial_of(setup.clone()), waker, studies::verdict);
+        let key = trial_of(self.baseline_model.done().map(Same::of));
+        self.baseline_verdict.want_if((shown(Tab::Evaluate) || cheap) && key.is_some(), key, waker, studies::verdict);
+
+        // A sweep depends on the rule and not on its size, so applying a point leaves it standing.
+        let rule = &settings.pseudocount.typed;
+        let swept = Settings { pseudocount: Dial::new(rule.scaled(1.0 / rule.size())), ..settings.clone() };
+        let key = state.motif().zip(data.clone()).map(|(motif, data)| (Same::of(motif), swept, data));
+        if self.sweep.want_if(shown(Tab::Sweep), key, waker, studies::swept) {
+            state.rows[Tab::Sweep as usize] = self.sweep.done().and_then(|sweep| sweep.best.ok()).unwrap_or(POINTS / 2);
+        }
+
+        let library = state.library.map_or_else(|| Library::Open(state.document.motifs.clone()), Library::Jaspar);
+        self.ranking.want_if(
+            shown(Tab::Library),
+            data.clone().map(|data| (library, settings.clone(), data)),
+            waker,
+            studies::ranked,
+        );
+
+        let (open, own_settings) = (state.document.motifs.clone(), settings.clone());
+        let key = self.model.done().map(|setup| Same::of(&setup.search.model.recipe.motif));
+        self.similar.want_if(shown(Tab::Similar), key, waker, move |motif, worker| {
+            studies::similar(&motif, &open, &own_settings, worker.progress)
+        });
+
+        // A discovery outlives a reload of other files than its sequences.
+        let key = match &data {
+            Some(data) => state.discovery.as_ref().map(|order| (Same::of(order), Same::of(&data.sequences))),
+            None => self
+                .discovery
+                .key()
+                .cloned()
+                .filter(|key| state.discovery.as_ref().is_some_and(|order| Arc::ptr_eq(order, &key.0.0))),
+        };
+        self.discovery.want(key, waker, move |(order, _), worker| {
+            studies::discovered(&order, &*data.ok_or(Error::Cancelled)?, worker)
+        });
+    }
+
+    fn follow_overlay(&mut self, state: &mut State, waker: &Waker) {
+        let inspected = self.selected(state).map(|(scan, hit)| {
+            // For a lost hit the question is what it scores now, which has an answer if the matrix is the same.
+            let same_matrix = |now: &&Arc<Scan>| {
+                now.search.model.recipe.motif == scan.search.model.recipe.motif
+                    && now.search.sequences.shares_positions(&scan.search.sequences)
+            };
+            (Same::of(self.scan.done().filter(same_matrix).unwrap_or(scan)), hit.place)
+        });
+        let inspecting = matches!(state.overlay, Some(Overlay::Inspector { .. }));
+        self.inspection.want_if(inspecting, inspected.filter(|_| inspecting), waker, |(scan, place), worker| {
+            Inspection::new(&scan.search, place, worker.progress)
+        });
+
+        let picker = if let Some(Overlay::Picker(picker)) = &mut state.overlay { Some(picker) } else { None };
+        let folder = picker.as_ref().and_then(|picker| picker.folder());
+        self.folder.want(folder.clone(), waker, |folder, worker| super::opening::names_in(&folder, worker.progress));
+        if let (Some(picker), Some(folder), Some(names)) = (picker, folder, self.folder.done()) {
+            picker.set_names(folder, names);
+        }
+    }
+
+    /// The current model, if it is on the real data.
+    fn setup(&self) -> Option<Same<Setup>> {
+        self.data.done().and(self.model.done()).map(Same::of)
+    }
+
+    /// Whether the model on show is that of the current matrix, settings and data.
+    pub fn model_is_current(&self) -> bool {
+        self.setup().is_some()
+    }
+
+    /// The hit under the cursor of the hit list or the list of changes.
+    pub fn selected(&self, state: &State) -> Option<(&Arc<Scan>, &Hit)> {
+        let (scan, index) = match state.tab {
+            Tab::Changes => self.comparison.last()?.row(state.row())?,
+            _ => self.listing.last().and_then(|listing| {
+                Some((&listing.scan, *listing.order.get(state.rows[Tab::Hits as usize])? as usize))
+            })?,
+        };
+        Some((scan, &scan.hits()[index]))
+    }
+
+    /// The number of rows that can be selected in `tab`.
+    pub fn rows(&self, tab: Tab) -> usize {
+        match tab {
+            Tab::Hits => self.listing.last().map(|listing| listing.order.len()),
+            Tab::Changes => self.comparison.last().map(|comparison| comparison.rows()),
+            Tab::Sequences => self.by_sequence.last().map(|table| table.rows.len()),
+            Tab::Sweep => self.sweep.last().map(|sweep| sweep.points.len()),
+            Tab::Library => self.ranking.last().map(|ranking| ranking.len()),
+            Tab::Similar => self.similar.last().map(|matches| matches.len()),
+            Tab::Discover => self.discovery.last().map(|found| {
+                found.discovery.as_ref().map_or(usize::from(found.leader.is_some()), |all| all.finds.len())
+            }),
+            Tab::Scores | Tab::Map | Tab::Evaluate => None,
+        }
+        .unwrap_or(0)
+    }
+
+    /// Why there can be no current hits, if something is wrong.
+    pub fn fault(&self) -> Option<&Error> {
+        self.data.error().or(self.model.error()).or(self.scan.error()).or(self.listing.error())
+    }
+
+    /// The work that is running, with a word for each.
+    pub fn running(&self) -> impl Iterator<Item = (&'static str, &Progress, Instant)> {
+        let jobs = [
+            ("loading", self.data.job()),
+            ("estimating", self.model.job().or(self.baseline_model.job())),
+            ("scanning", self.scan.job().or(self.baseline_scan.job())),
+            ("sorting", self.listing.job()),
+            ("comparing", self.comparison.job().or(self.similar.job())),
+            ("scoring", self.by_sequence.job().or(self.inspection.job())),
+            ("plotting", self.scores.job().or(self.map.job()).or(self.profile.job())),
+            ("evaluating", self.verdict.job().or(self.baseline_verdict.job())),
+            ("sweeping", self.sweep.job()),
+            ("ranking", self.ranking.job()),
+            ("sampling", self.discovery.job()),
+            ("listing", self.folder.job()),
+        ];
+        jobs.into_iter().filter_map(|(word, job)| job.map(|(progress, started)| (word, progress, started)))
+    }
+}
+
+/// `settings` without those that no hit depends on.
+fn for_scanning(settings: &Settings) -> Settings {
+    let Settings { upstream, most_instances, prior, seed, .. } = Settings::default();
+    Settings { upstream, most_instances, prior, seed, ..settings.clone() }
+}

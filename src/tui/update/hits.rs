@@ -1,0 +1,118 @@
+//! Sorting, filtering, marking and copying hits.
+
+use std::sync::Arc;
+
+use super::Update;
+use crate::Result;
+use crate::error::bail;
+use crate::formats::hits::{Format, Writer};
+use crate::scan::{Hit, Search};
+use crate::sequence::Place;
+use crate::session::Mark;
+use crate::text::{counted, grouped};
+use crate::tui::actions::Action;
+use crate::tui::filter::Column;
+use crate::tui::state::{Pane, Tab, Tone};
+use crate::tui::workbench::Order;
+
+/// Marks are stored in the session, and a matrix gains nothing from more sites.
+const MOST_MARKED_AT_ONCE: usize = 20_000;
+/// Terminals drop a longer clipboard request without a word.
+const MOST_COPIED: usize = 500;
+
+impl Update<'_> {
+    fn restart_list(&mut self) {
+        (self.state.anchor, self.state.rows[Tab::Hits as usize]) = (None, 0);
+        self.show(Tab::Hits);
+    }
+
+    /// Choosing the current column again reverses it.
+    pub(super) fn sort_by(&mut self, column: Column) {
+        self.state.reversed = self.state.sort == column && !self.state.reversed;
+        self.state.sort = column;
+        self.restart_list();
+    }
+
+    pub(super) fn set_filter(&mut self, text: &str) -> Result<()> {
+        if text.trim() != self.state.filter.0 {
+            self.state.filter = (text.trim().to_owned(), text.parse()?);
+            self.restart_list();
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_hits_in(&mut self, search: &Search, record: usize) -> Result<()> {
+        let (sequences, span) = (&search.sequences, search.sequences.record_span(record));
+        let whole = sequences.locus(record, Place::new(span.start, crate::alphabet::Strand::Plus), span.len());
+        let bounds = if sequences.has_genome_coordinates() {
+            format!(" start>={} start<={}", whole.start, whole.end)
+        } else {
+            String::new()
+        };
+        self.set_filter(&format!("sequence={}{bounds}", whole.sequence))?;
+        self.show(Tab::Hits);
+        Ok(())
+    }
+
+    pub(super) fn mark(&mut self) -> Result<()> {
+        let selected = self.live.selected(self.state).filter(|_| matches!(self.state.tab, Tab::Hits | Tab::Changes));
+        let Some((scan, hit)) = selected else { bail!("no hit is selected") };
+        let mark = Mark::from(&scan.rows().row(hit));
+        let marked = self.state.document.marks.contains(&mark);
+        self.state.change(if marked { "unmark a hit" } else { "mark a hit" }, |document, _| {
+            let marks = Arc::make_mut(&mut document.marks);
+            if !marks.remove(&mark) {
+                marks.insert(mark);
+            }
+        });
+        self.move_in(Pane::Hits, 1);
+        self.tell_marks();
+        Ok(())
+    }
+
+    pub(super) fn mark_all(&mut self) -> Result<()> {
+        let Some(listing) = self.live.listing.last().filter(|listing| !listing.order.is_empty()) else {
+            bail!("no hits are listed")
+        };
+        if listing.order.len() > MOST_MARKED_AT_ONCE {
+            bail!("the limit is {} marks at once; filter, or tighten the cutoff", grouped(MOST_MARKED_AT_ONCE));
+        }
+        let mut rows = listing.scan.rows();
+        self.state.change("mark all listed hits", |document, _| {
+            Arc::make_mut(&mut document.marks).extend(listing.hits().map(|hit| Mark::from(&rows.row(hit))))
+        });
+        self.tell_marks();
+        Ok(())
+    }
+
+    fn tell_marks(&mut self) {
+        let (rebuild, clear) = (self.key_for(Action::Rebuild), self.key_for(Action::ClearMarks));
+        self.state.say(
+            Tone::Plain,
+            format!(
+                "{} marked: {rebuild} rebuilds the matrix from them, {clear} clears them",
+                grouped(self.state.document.marks.len())
+            ),
+        );
+    }
+
+    pub(super) fn copy(&mut self, all: bool) -> Result<()> {
+        let (scan, hits): (_, Vec<Hit>) =
+            match (self.live.listing.last().filter(|_| all), self.live.selected(self.state)) {
+                (Some(listing), _) if listing.order.len() > MOST_COPIED => bail!(
+                    "a terminal's clipboard takes {MOST_COPIED} rows at most; filter, or export with {}",
+                    self.key_for(Action::Export)
+                ),
+                (Some(listing), _) => (&listing.scan, listing.hits().copied().collect()),
+                (None, Some((scan, hit))) => (scan, vec![*hit]),
+                (None, None) => bail!("no hit is selected"),
+            };
+        let Some(found) = scan.listed() else { bail!("the scan is still running") };
+        let writer = Writer { format: Format::Tsv, upstream: self.state.document.settings.upstream };
+        let mut text = if all { writer.header() } else { Vec::new() };
+        writer.push_rows(found, &hits, &mut text);
+        self.state.orders.push(Order::Copy(String::from_utf8_lossy(&text).into_owned()));
+        self.state.say(Tone::Good, format!("Sent {} to the terminal's clipboard", counted(hits.len(), "row")));
+        Ok(())
+    }
+}

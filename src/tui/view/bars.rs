@@ -1,0 +1,304 @@
+//! The three lines around the panes: what is open, what just happened, and what the keys do here.
+
+use std::path::Path;
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::Target;
+use super::screen::{Screen, fit, take_left, wrapped};
+use crate::motif::Motif;
+use crate::session::account;
+use crate::text::{brief, grouped, printable};
+use crate::tui::actions::Action;
+use crate::tui::filter::Filter;
+use crate::tui::overlay::{Overlay, Subject};
+use crate::tui::state::{Pane, Tab, Tone};
+
+const LONGEST_MESSAGE: usize = 4;
+
+fn file_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
+}
+
+impl Screen<'_> {
+    pub(super) fn header(&mut self, mut area: Rect) {
+        let state = self.state;
+        let auroc = |lane: &crate::tui::jobs::Lane<_, crate::tui::jobs::Verdict>| {
+            lane.done().and_then(|verdict| verdict.evaluation.auroc)
+        };
+        let verdict = auroc(&self.live.verdict).map(|now| match auroc(&self.live.baseline_verdict) {
+            Some(pinned) => format!(" AUROC {now:.3} ({:+.3})", now - pinned),
+            None => format!(" AUROC {now:.3}"),
+        });
+        let file = format!(
+            "{}{}",
+            state.file.as_deref().map_or("unsaved".to_owned(), file_name),
+            if state.is_unsaved() { "*" } else { "" }
+        );
+        let file = if state.file.is_none() && !state.is_unsaved() {
+            String::new()
+        } else {
+            format!("{}  ", fit(&file, 28).trim_end())
+        };
+        let mut line = Line::from(vec![Span::styled("motifdeck  ", self.theme.focus), file.into()]);
+        let room = area.width.saturating_sub(verdict.as_ref().map_or(0, String::len) as u16);
+        if let Some(entry) = state.entry() {
+            let count = state.document.motifs.len();
+            let place =
+                if count > 1 { format!(" {}/{}", grouped(state.current + 1), grouped(count)) } else { String::new() };
+            line.extend([
+                Span::styled(
+                    fit(if entry.name.is_empty() { &entry.id } else { &entry.name }, 30).trim_end().to_owned(),
+                    self.theme.heading,
+                ),
+                place.into(),
+            ]);
+            let scanned = self.live.model.done().map(|setup| &setup.search.model.recipe.motif).or(state.motif());
+            let facts = scanned
+                .map(|motif: &std::sync::Arc<Motif>| account::motif(motif, state.document.settings.nsites))
+                .into_iter()
+                .flatten();
+            for fact in facts.chain((!entry.name.is_empty()).then(|| printable(&entry.id).into_owned())) {
+                if line.width() + fact.len() + 3 <= usize::from(room) {
+                    line.push_span(self.quiet(format!(" · {fact}")));
+                }
+            }
+        }
+        self.render(line, take_left(&mut area, room));
+        self.render(Line::from(verdict.unwrap_or_default()), area);
+    }
+
+    pub(super) fn status(&mut self, mut area: Rect, activity: Option<(&str, f64)>) {
+        let state = self.state;
+        if let Some(Overlay::Prompt { subject, field, fault }) = &state.overlay {
+            let (label, help) = self.describe(subject);
+            self.message(
+                Rect { y: area.y.saturating_sub(1), ..area },
+                fault.as_deref().unwrap_or(&help),
+                if fault.is_some() { self.theme.warning } else { self.theme.quiet },
+            );
+            self.blank(area);
+            self.render(
+                Span::styled(format!("{label}: "), self.theme.focus),
+                take_left(&mut area, label.chars().count() as u16 + 2),
+            );
+            return self.render(field, area);
+        }
+        let note = match (activity, self.live.scan.done()) {
+            (Some((word, share)), _) if share > 0.0 && share < 1.0 => {
+                Span::styled(format!(" {word} {:.0}%", share * 100.0), self.theme.warning)
+            }
+            (Some((word, _)), _) => Span::styled(format!(" {word}…"), self.theme.warning),
+            (None, Some(scan)) if state.message.is_none() && scan.search.sequences.letters() > 0 => {
+                self.quiet(format!(" scanned in {} ms", brief((self.live.scan.took.as_secs_f64() * 1000.0).ceil(), 3)))
+            }
+            _ => Span::default(),
+        };
+        let room = area.width.saturating_sub(note.width() as u16);
+        let left = take_left(&mut area, room);
+        self.render(note, area);
+        let warning = self.live.model.done().and_then(|setup| setup.warnings.first());
+        match (&state.message, self.live.fault(), warning) {
+            (Some((tone, text)), ..) => {
+                let style = match tone {
+                    Tone::Plain => self.theme.text,
+                    Tone::Good => self.theme.good,
+                    Tone::Warning => self.theme.warning,
+                    Tone::Error => self.theme.error,
+                };
+                self.message(left, text, style);
+            }
+            (None, Some(fault), _) if state.pane != Pane::Hits => {
+                self.message(left, &fault.to_string(), self.theme.error)
+            }
+            (None, _, Some(warning)) => self.message(left, warning, self.theme.warning),
+            _ => self.render(self.quiet(fit(&self.inputs(), room.into())), left),
+        }
+    }
+
+    /// Text that ends on `area`'s row, and grows upward over the panes if it must.
+    fn message(&mut self, area: Rect, text: &str, style: ratatui::style::Style) {
+        let lines = wrapped(text, area.width);
+        for (line, y) in lines.into_iter().take(LONGEST_MESSAGE).rev().zip((0..=area.y).rev()) {
+            self.blank(Rect { y, width: if y == area.y { area.width } else { self.frame.area.width }, ..area });
+            self.render(Span::styled(line, style), Rect { y, ..area });
+        }
+    }
+
+    fn inputs(&self) -> String {
+        let document = &self.state.document;
+        let names: Vec<String> = document
+            .inputs
+            .iter()
+            .map(|path| file_name(path))
+            .chain(document.pasted.iter().map(|_| "in the session".to_owned()))
+            .collect();
+        let Some(data) = self.live.data.done().filter(|data| data.sequences.letters() > 0) else {
+            return names.join(", ");
+        };
+        let skipped = self
+            .live
+            .scan
+            .done()
+            .and_then(|scan| scan.found.as_ref())
+            .map(|found| found.skipped)
+            .filter(|&skipped| skipped > 0);
+        let notes = skipped
+            .map(|skipped| format!("{} windows skipped", grouped(skipped)))
+            .into_iter()
+            .chain(data.sequences.notes.iter().cloned());
+        let summary = format!(
+            "{}: {}",
+            fit(&names.join(", "), usize::from(self.frame.area.width) / 3).trim_end(),
+            account::sequences(&data.sequences)
+        );
+        notes.fold(summary, |text, note| format!("{text}; {note}"))
+    }
+
+    /// A prompt's label, and what can be typed.
+    fn describe(&self, subject: &Subject) -> (String, String) {
+        let (label, help) = match subject {
+            Subject::Setting(setting, _) => (setting.long_name(), setting.help()),
+            Subject::Filter => ("filter", &*format!("Terms such as:  {}", Filter::SYNTAX)),
+            Subject::Name => ("rename", "An ID, then optionally a space and a name"),
+            Subject::Width => ("motif width", "Finds up to 3 motifs of this width in the loaded sequences"),
+            Subject::Cell => match self.state.motif().map(|motif| motif.kind.of_table()) {
+                Some(crate::motif::Kind::Probabilities) => {
+                    ("probability", "The rest of the column is scaled to keep its sum at 1")
+                }
+                Some(crate::motif::Kind::Weights) => ("weight", "A number, or -inf"),
+                _ => ("count", "The count of this letter at this position"),
+            },
+        };
+        (label.to_owned(), help.to_owned())
+    }
+
+    pub(super) fn hints(&mut self, mut area: Rect) {
+        use Action::*;
+        let state = self.state;
+        let named = |actions: &[Action], label: &str| {
+            (
+                actions.iter().filter_map(|&action| self.keys.keys(action).next()).collect::<Vec<_>>().join("/"),
+                label.to_owned(),
+                Some(actions[0]),
+            )
+        };
+        let hint = |action: Action| named(&[action], action.about().hint);
+        let fixed = |pairs: &[(&str, &str)]| {
+            pairs.iter().map(|pair| (pair.0.to_owned(), pair.1.to_owned(), None)).collect::<Vec<_>>()
+        };
+        let (pseudocount, cutoff) = (
+            named(&[MorePseudocount, LessPseudocount], "pseudocount"),
+            named(&[StricterCutoff, LooserCutoff], "cutoff"),
+        );
+        let (enter, views, back) =
+            (|label| named(&[Activate], label), named(&[PreviousView, NextView], "views"), named(&[Back], "hits"));
+        let no_sequences = state.document.inputs.is_empty() && state.document.pasted.is_none();
+        let hints = match (&state.overlay, state.pane, state.tab) {
+            (Some(Overlay::Help { .. }), ..) => fixed(&[("↑/↓", "scroll"), ("Esc", "close")]),
+            (Some(Overlay::Inspector { .. }), ..) => {
+                [fixed(&[("↑/↓", "other hits"), ("←/→", "scroll"), ("Esc", "close")]), vec![pseudocount, hint(Mark)]]
+                    .concat()
+            }
+            (Some(Overlay::Picker(picker)), ..) if picker.files.is_some() => fixed(&[
+                ("Type", "a path"),
+                ("Tab", "complete"),
+                ("↑/↓", "select"),
+                ("Enter", "accept"),
+                ("Esc", "cancel"),
+            ]),
+            (Some(Overlay::Picker(_)), ..) => {
+                fixed(&[("Type", "to search"), ("↑/↓", "select"), ("Enter", "accept"), ("Esc", "cancel")])
+            }
+            (Some(Overlay::Prompt { .. }), ..) => {
+                fixed(&[("Type", "to replace"), ("←/→", "edit"), ("Enter", "accept"), ("Esc", "leave")])
+            }
+            (Some(Overlay::Question { may_save: true, .. }), ..) => {
+                fixed(&[("y", "quit anyway"), ("s", "save and quit"), ("Esc", "stay")])
+            }
+            (Some(Overlay::Question { .. }), ..) => fixed(&[("y", "yes"), ("Esc", "no")]),
+            _ if state.editing || state.overlay.is_some() => {
+                [fixed(&[("Esc", "done"), ("Ctrl-U", "undo a key"), ("Ctrl-K", "cut the line")]), vec![hint(Save)]]
+                    .concat()
+            }
+            (_, Pane::Matrix, _) => vec![
+                enter("edit"),
+                hint(MakePalindromic),
+                hint(ReverseComplement),
+                hint(Trim),
+                hint(Pin),
+                hint(Undo),
+                hint(FindMotif),
+                hint(Rebuild),
+                hint(NextPane),
+            ],
+            (_, Pane::Settings, _) => vec![
+                named(&[Left, Right], "step"),
+                enter("type"),
+                hint(NextPane),
+                hint(Pin),
+                hint(Undo),
+                hint(FreezeBackground),
+                hint(NextRule),
+            ],
+            (_, Pane::Pssm, _) => vec![
+                hint(NextGrid),
+                named(&[RaiseCell, LowerCell], "step cell"),
+                enter("type"),
+                hint(NextPane),
+                hint(InsertColumn),
+                hint(DeleteColumn),
+                hint(InsertSpacer),
+            ],
+            _ if state.entry().is_none() || no_sequences => {
+                vec![hint(Open), hint(FindMotif), hint(NextPane), pseudocount, hint(Discover), hint(Quit)]
+            }
+            (.., Tab::Hits) => vec![
+                pseudocount,
+                cutoff,
+                hint(NextPane),
+                enter("inspect"),
+                views,
+                hint(NextBackground),
+                hint(Mark),
+                hint(Filter),
+                hint(Sort),
+                hint(Export),
+                hint(Save),
+                hint(FindMotif),
+                hint(Pin),
+            ],
+            (.., Tab::Changes) => {
+                vec![named(&[Left, Right], "lost/gained"), enter("inspect"), hint(Pin), back, pseudocount, views]
+            }
+            (.., Tab::Scores | Tab::Map | Tab::Evaluate) => {
+                vec![views, pseudocount, cutoff, hint(Export), hint(Pin), back]
+            }
+            (.., Tab::Sequences) => vec![views, enter("its hits"), hint(Sort), pseudocount, hint(Export), back],
+            (.., Tab::Sweep) => {
+                vec![named(&[Left, Right], "choose"), enter("apply"), hint(NextRule), views, hint(Export), back]
+            }
+            (.., Tab::Library) => vec![views, enter("open"), named(&[RankLibrary], "other library"), back],
+            (.., Tab::Similar) => vec![views, enter("open"), back],
+            (.., Tab::Discover) => vec![
+                hint(Discover),
+                hint(Refine),
+                enter("use"),
+                if self.live.discovery.job().is_some() { named(&[Back], "stop") } else { back },
+                views,
+            ],
+        };
+        let always =
+            if state.overlay.is_none() && !state.editing { vec![hint(Palette), hint(Help)] } else { Vec::new() };
+        let width =
+            |hint: &(String, String, Option<Action>)| (hint.0.chars().count() + hint.1.chars().count() + 3) as u16;
+        let mut room = (area.width + 2).saturating_sub(always.iter().map(width).sum());
+        let fitting = hints.into_iter().filter(|hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
+        for hint in fitting.chain(always).filter(|hint| !hint.0.is_empty()).collect::<Vec<_>>() {
+            let place = take_left(&mut area, width(&hint));
+            self.landmarks.targets.extend(hint.2.map(|action| (place, Target::Action(action))));
+            self.render(Line::from(vec![Span::styled(hint.0, self.theme.key), format!(" {}", hint.1).into()]), place);
+        }
+    }
+}
