@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::cells;
 use crate::alphabet::Alphabet;
 use crate::error::bail;
 use crate::motif::{Background, MAX_ORDER};
@@ -17,10 +18,19 @@ pub enum Format {
 
 /// Whether a file that begins with `start` is a model rather than sequence.
 pub fn is_model(start: &str) -> bool {
-    let first = start.split(['\n', '\r']).map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    first.is_some_and(|line| {
-        !line.starts_with(['>', '@', ';']) && line.split_whitespace().nth(1).is_some_and(|cell| number(cell).is_ok())
-    })
+    let lines =
+        start.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', ';']));
+    lines.take(8).take_while(|line| !line.starts_with(['>', '@'])).any(starts_with_share)
+}
+
+/// Whether `line` starts like `A 0.3` or `0.3 0.2`, and not like letters followed by their position.
+fn starts_with_share(line: &str) -> bool {
+    matches!(cells::split(line)[..], [word, cell, ..] if share(cell).is_ok_and(|share| word.len() == 1 || share < 1.0))
+}
+
+/// No frequency reaches a thousand, so a comma can only be a decimal one.
+fn share(cell: &str) -> Result<f64> {
+    number(&cell.replace(',', "."))
 }
 
 pub fn read(text: &str) -> Result<Background> {
@@ -30,7 +40,7 @@ pub fn read(text: &str) -> Result<Background> {
 
 fn read_inclusive(text: &str) -> Result<Background> {
     let (mut frequencies, mut transitions, mut order, mut section) = (Vec::new(), Vec::new(), None, "");
-    for (line, text) in (1..).zip(text.lines().map(str::trim)).filter(|(_, text)| !text.is_empty()) {
+    for (line, text) in (1..).zip(text.lines().map(cells::trimmed)).filter(|(_, text)| !text.is_empty()) {
         if let Some(comment) = text.strip_prefix('#').map(str::trim) {
             if let Some(value) = comment.strip_prefix("order") {
                 order =
@@ -39,8 +49,11 @@ fn read_inclusive(text: &str) -> Result<Background> {
             section =
                 ["snf", "oligo", "transition"].into_iter().find(|name| comment.starts_with(name)).unwrap_or(section);
         } else if section != "oligo" {
-            let row =
-                text.split_whitespace().map(number).collect::<Result<Vec<_>>>().map_err(|error| error.on_line(line))?;
+            let row = cells::split(text)
+                .into_iter()
+                .map(share)
+                .collect::<Result<Vec<_>>>()
+                .map_err(|error| error.on_line(line))?;
             Background::from_frequencies(row.clone()).map_err(|error| error.on_line(line))?;
             if section == "transition" { &mut transitions } else { &mut frequencies }.extend(row);
         }
@@ -57,10 +70,11 @@ fn read_inclusive(text: &str) -> Result<Background> {
 
 fn read_meme(text: &str) -> Result<Background> {
     let mut entries = Vec::new();
-    for (line, text) in (1..).zip(text.lines()) {
-        let cells: Vec<&str> = text.split('#').next().unwrap_or_default().split_whitespace().collect();
-        for pair in cells.chunks(2) {
-            let &[word, share] = pair else {
+    let lines = text.lines().map(|text| text.split('#').next().unwrap_or_default());
+    // A title or column names may stand above the first frequency.
+    for (line, text) in (1..).zip(lines).skip_while(|(_, text)| !starts_with_share(text)) {
+        for pair in cells::split(text).chunks(2) {
+            let &[word, cell] = pair else {
                 return Err(Error::at(line, "expected a word and its frequency, as in `A 0.25`"));
             };
             if word.len() > MAX_ORDER + 1 {
@@ -69,7 +83,7 @@ fn read_meme(text: &str) -> Result<Background> {
                     format!("`{}` is too long a word: the limit is order {MAX_ORDER}", excerpt(word)),
                 ));
             }
-            match number(share).map_err(|error| error.on_line(line))? {
+            match share(cell).map_err(|error| error.on_line(line))? {
                 share if share > 0.0 => entries.push((line, word, share)),
                 _ => return Err(Error::at(line, "background frequencies must be positive")),
             }

@@ -1,5 +1,6 @@
 //! BED and narrowPeak intervals.
 
+use super::cells::is_grouped;
 use crate::error::bail;
 use crate::sequence::Interval;
 use crate::text::excerpt;
@@ -9,11 +10,13 @@ use crate::{Error, Result};
 pub fn read(text: &str) -> Result<Vec<Interval>> {
     let mut intervals = Vec::new();
     for (line, text) in (1..).zip(text.lines()) {
-        let separates =
-            |c: char| c.is_whitespace() || !text.contains('\t') && c == if text.contains(';') { ';' } else { ',' };
-        let cells: Vec<&str> =
-            text.split(separates).map(|cell| cell.trim_matches('"')).filter(|cell| !cell.is_empty()).take(3).collect();
-        let position = |cell: &str| cell.replace(',', "").trim_end_matches(".0").parse::<usize>().ok();
+        let delimiter = ['\t', ';', ','].into_iter().find(|&delimiter| text.contains(delimiter)).unwrap_or(' ');
+        let cells = text.split(|c: char| c.is_whitespace() || c == delimiter).map(|cell| cell.trim_matches('"'));
+        let cells: Vec<&str> = cells.filter(|cell| !cell.is_empty()).take(3).collect();
+        let has_positions = || {
+            let mut places = text.split(delimiter).filter(|cell| !cell.is_empty()).skip(1).take(2);
+            places.any(|cell| cell.trim_start_matches([' ', '"', '-']).starts_with(|c: char| c.is_ascii_digit()))
+        };
         match cells[..] {
             [] | ["track" | "browser", ..] => {}
             [first, ..] if first.starts_with('#') => {}
@@ -24,11 +27,7 @@ pub fn read(text: &str) -> Result<Vec<Interval>> {
                 intervals.push(Interval { chromosome: chromosome.to_owned(), span: start..end, line });
             }
             // A title or a row of column names, as a spreadsheet leaves above the data.
-            [_, ref rest @ ..]
-                if intervals.is_empty()
-                    && line <= 5
-                    && !rest.first().is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit()))
-                    && !cells[0].contains(':') => {}
+            [first, ..] if intervals.is_empty() && line <= 5 && !has_positions() && !is_locus(first) => {}
             _ => return Err(Error::at(line, format!("`{}` is not a chromosome, a start and an end", excerpt(text)))),
         }
     }
@@ -36,4 +35,15 @@ pub fn read(text: &str) -> Result<Vec<Interval>> {
         bail!("it holds no intervals");
     }
     Ok(intervals)
+}
+
+/// Exponents are refused: `1.23E+08` is what is left after a spreadsheet has dropped digits.
+fn position(cell: &str) -> Option<usize> {
+    let whole = cell.strip_suffix(".0").unwrap_or(cell);
+    if is_grouped(whole, ',') { whole.replace(',', "").parse().ok() } else { whole.parse().ok() }
+}
+
+/// Whether `cell` is like `chr1:100-300`.
+fn is_locus(cell: &str) -> bool {
+    cell.split_once(':').is_some_and(|(_, span)| span.starts_with(|c: char| c.is_ascii_digit()))
 }

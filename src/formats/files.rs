@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use flate2::bufread::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 
 use crate::error::bail;
@@ -53,6 +54,22 @@ impl<R: Read> Read for Counted<R> {
     }
 }
 
+/// bgzip data that is cut between two blocks is still valid gzip. Only the lack of its empty last block tells.
+struct Gzip<R>(MultiGzDecoder<R>);
+
+impl<R: BufRead> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const EMPTY_BLOCK: &[u8] = b"BC\x02\0\x1b\0";
+        let length = self.0.read(buffer)?;
+        let in_full_block = |field: &[u8]| field.starts_with(&EMPTY_BLOCK[..4]) && field != EMPTY_BLOCK;
+        if length == 0 && !buffer.is_empty() && self.0.header().and_then(|last| last.extra()).is_some_and(in_full_block)
+        {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        Ok(length)
+    }
+}
+
 /// Opens a file or standard input, plain or gzipped, as UTF-8 without a byte-order mark.
 pub fn open(path: &Path, progress: &Progress) -> Result<Box<dyn Read + Send>> {
     let raw: Box<dyn Read + Send> =
@@ -66,9 +83,7 @@ pub fn decode<'a>(mut raw: impl Read + Send + 'a) -> Result<Box<dyn Read + Send 
     raw.by_ref().take(4).read_to_end(&mut magic).map_err(read_failure)?;
     let whole = io::Cursor::new(magic.clone()).chain(raw);
     let plain: Box<dyn Read + Send> = match magic[..] {
-        [0x1f, 0x8b, ..] => {
-            Box::new(flate2::bufread::MultiGzDecoder::new(io::BufReader::with_capacity(1 << 16, whole)))
-        }
+        [0x1f, 0x8b, ..] => Box::new(Gzip(MultiGzDecoder::new(io::BufReader::with_capacity(1 << 16, whole)))),
         [b'B', b'Z', b'h', b'1'..=b'9'] | [0xfd, b'7', b'z', b'X'] | [0x28, 0xb5, 0x2f, 0xfd] => {
             bail!("only gzip and bgzip compression is read; decompress this file, or pipe it in as -")
         }

@@ -170,8 +170,11 @@ impl Writer {
             Format::Jsonl => serde_json::Value::from(name).to_string().into(),
             Format::Gff3 => percent_encoded(name),
             Format::Csv => {
-                let name: Cow<'_, str> =
-                    if name.starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.into() };
+                let name: Cow<'_, str> = if name.trim_start().starts_with(['=', '+', '-', '@']) {
+                    format!("'{name}").into()
+                } else {
+                    name.into()
+                };
                 if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")).into() } else { name }
             }
             Format::Tsv | Format::Bed | Format::Fimo => name.into(),

@@ -2,6 +2,7 @@
 
 pub mod background;
 pub mod bed;
+mod cells;
 pub mod content;
 pub mod files;
 pub mod hits;

@@ -109,20 +109,7 @@ impl Reader {
 
     /// The builder, once the start of an input has shown which letters it holds.
     fn builder_for(&mut self, start: &[u8]) -> Result<&mut Builder> {
-        if start.contains(&0) {
-            bail!("this is a binary file, not sequence");
-        }
-        let lines = start.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-        let fastq = lines.clone().next().is_some_and(|line| line[0] == b'@');
-        let is_sequence = |(index, line): &(usize, &[u8])| {
-            if fastq { index % 4 == 1 } else { !b">;#\"".contains(&line[0]) && *line != b"ORIGIN" }
-        };
-        let sample = lines.enumerate().filter(is_sequence).flat_map(|(_, line)| line.iter().copied()).take(20_000);
-        let letters: Vec<u8> =
-            sample.clone().filter(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte)).collect();
-        if sample.filter(u8::is_ascii_digit).count() > letters.len() + 8 {
-            bail!("this holds more digits than letters, so it looks like a matrix or a table, not sequence");
-        }
+        let letters = first_letters(start)?;
         // A peptide can spell GATTACA, but not at length; nor is a short oligo with many IUPAC codes protein.
         let seen = Alphabet::guess(letters.iter().copied()).filter(|seen| seen.is_protein() || letters.len() >= 30);
         let so_far = self.builder.as_ref().map(Builder::is_protein);
@@ -150,6 +137,30 @@ impl Reader {
         let protein = self.expect.declared.or(self.expect.likely).is_some_and(Alphabet::is_protein);
         self.builder.unwrap_or_else(|| Builder::new(protein)).finish()
     }
+}
+
+/// A sample of the sequence letters at the start of an input, or an error if it plainly holds something else.
+fn first_letters(start: &[u8]) -> Result<Vec<u8>> {
+    if start.contains(&0) {
+        bail!("this is a binary file, not sequence");
+    }
+    let lines = start.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let lines: Vec<&[u8]> = lines.collect();
+    let starts = |index: usize, mark: &[u8]| lines.get(index).is_some_and(|line| line.starts_with(mark));
+    if starts(0, b"LOCUS ") || starts(0, b"ID   ") && starts(1, b"XX") {
+        bail!("this is a GenBank or EMBL record; save it as FASTA, or give only its sequence lines");
+    }
+    let is_sequence = |&(index, line): &(usize, &&[u8])| match starts(0, b"@") {
+        // Qualities can look like anything, so only the first read and those right above a `+` line count.
+        true => (index == 1 || starts(index + 1, b"+")) && !b"@+".contains(&line[0]),
+        false => !b">;#\"".contains(&line[0]) && *line != b"ORIGIN",
+    };
+    let sample = lines.iter().enumerate().filter(is_sequence).flat_map(|(_, line)| line.iter().copied()).take(20_000);
+    let count = |is: fn(&u8) -> bool| sample.clone().filter(is).count();
+    if count(u8::is_ascii_digit) > count(u8::is_ascii_alphabetic).max(4) || starts(0, b"MEME version") {
+        bail!("this looks like a matrix or a table, not sequence; give the motifs first, then the sequences");
+    }
+    Ok(sample.filter(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte)).collect())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -29,14 +29,20 @@ pub fn read(source: &Path, picks: &[String], options: Options) -> Result<Collect
 
 fn read_file(path: &Path, options: Options) -> Result<Collection> {
     // A genome given in the motif's place is refused on sight, before all of it is read.
-    if !files::is_stream(path) && Content::of(path)? == Content::LongSequences {
+    let content = if files::is_stream(path) { Content::Motifs } else { Content::of(path)? };
+    if content == Content::LongSequences {
         return Err(Error::new("this holds sequences to scan, not motifs; give the motifs first, then the sequences")
             .in_file(path.display()));
     }
+    let hinted = |error: Error| match content {
+        Content::Sequences => error.about("the motifs come first, and these look like sequences to scan"),
+        Content::Session => Error::new("this is a session, not motifs; replay it with `motifdeck run`"),
+        _ => error,
+    };
     let name = path.file_name().filter(|_| !files::is_stream(path)).unwrap_or_default().to_string_lossy();
     let stem = Path::new(name.trim_end_matches(".gz")).file_stem().unwrap_or_default().to_string_lossy();
     matrix::read(&files::read_text(path, files::MAX_TEXT)?, &stem, options)
-        .map_err(|error| error.in_file(files::label(path)))
+        .map_err(|error| hinted(error).in_file(files::label(path)))
 }
 
 /// Keeps the items that `picks` name, or all if there are none. A pick that names nothing is an error.

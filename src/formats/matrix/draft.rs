@@ -66,7 +66,7 @@ pub(super) fn alphabet_of(labels: &[u8]) -> Result<Alphabet> {
     })
 }
 
-pub(super) fn is_numbering(mut numbers: impl Iterator<Item = f64>) -> bool {
+fn is_numbering(mut numbers: impl Iterator<Item = f64>) -> bool {
     numbers.next().is_some_and(|first| {
         (first == 0.0 || first == 1.0) && numbers.zip(1..).all(|(number, step)| number == first + f64::from(step))
     })
@@ -75,8 +75,8 @@ pub(super) fn is_numbering(mut numbers: impl Iterator<Item = f64>) -> bool {
 impl Draft {
     pub fn push_row(&mut self, line: usize, numbers: Vec<f64>) -> Result<()> {
         self.rows.push((line, numbers));
-        // Checked here as well as at the end, so that a huge table is refused at once.
-        if self.rows.len() > 5 * MAX_WIDTH {
+        // A huge table is refused at once. Rows with gaps between them may yet prove to be many matrices.
+        if self.rows.iter().nth_back(5 * MAX_WIDTH).is_some_and(|earlier| earlier.0 + 5 * MAX_WIDTH == line) {
             return Err(Error::at(line, format!("the matrix is wider than the limit of {MAX_WIDTH}")));
         }
         Ok(())
@@ -226,13 +226,16 @@ fn sums_to_one(column: &[f64]) -> bool {
 
 fn recognise_kind(table: &Table, usually_counts: bool) -> Result<Kind> {
     let (cells, (low, high)) = (table.cells(), total_range(table));
+    let fractional = cells.iter().any(|cell| cell.fract() != 0.0);
     if cells.iter().any(|&cell| cell < 0.0) {
         Ok(Kind::Weights)
+    } else if usually_counts && !fractional {
+        Ok(Kind::Counts)
     } else if table.columns().filter(|column| sums_to_one(column)).count() * 2 > table.width()
         && cells.iter().any(|&cell| cell != 0.0 && cell != 1.0)
     {
         Ok(Kind::Probabilities)
-    } else if !usually_counts && high > 2.0 * low && cells.iter().any(|cell| cell.fract() != 0.0) {
+    } else if !usually_counts && high > 2.0 * low && fractional {
         bail!(
             "the numbers are fractional and their totals run from {} to {}; say what they are with --kind counts|weights",
             brief(low, 3),

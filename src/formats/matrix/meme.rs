@@ -1,9 +1,10 @@
 //! MEME's minimal format, and the text output of MEME, STREME and DREME.
 
-use super::cells::{self, Commas};
 use super::draft::{Draft, alphabet_of};
+use super::lines::{intruder, is_row_of_values};
 use super::{Layout, check_count, stated_sites};
 use crate::error::bail;
+use crate::formats::cells::{self, Commas};
 use crate::motif::Kind;
 use crate::text::number;
 use crate::{Error, Result};
@@ -19,6 +20,8 @@ struct Reader {
     labels: Vec<u8>,
     in_alphabet: bool,
     in_matrix: bool,
+    /// The text that ended a matrix of unstated width: an error if more rows follow.
+    intruder: Option<Error>,
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
@@ -35,12 +38,16 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
 impl Reader {
     fn take(&mut self, line: usize, raw: &str) -> Result<()> {
         let text = cells::trimmed(raw);
-        if text.is_empty() || text.starts_with('#') {
+        let is_full_row = || is_row_of_values(raw, Commas::Decimal);
+        if text.is_empty() || text.starts_with('#') && !is_full_row() {
             return Ok(());
+        } else if let Some(intruder) = self.intruder.take_if(|_| is_full_row()) {
+            return Err(intruder);
         }
         if let Some(draft) = self.drafts.last_mut().filter(|_| self.in_matrix) {
             let cells = cells::split(raw);
-            if cells.iter().take(2).any(|cell| Commas::Decimal.number(cell).is_some()) && !text.starts_with("MOTIF") {
+            let starts_like_a_row = cells.iter().take(2).any(|cell| Commas::Decimal.number(cell).is_some());
+            if starts_like_a_row && !text.starts_with("MOTIF") || is_full_row() {
                 let numbers = cells.iter().map(|cell| cell.replace(',', ".")).collect::<Vec<_>>();
                 let numbers = Commas::Thousands.numbers(&numbers.iter().map(String::as_str).collect::<Vec<_>>())?;
                 if !draft.labels.is_empty() && numbers.len() != draft.labels.len() {
@@ -53,8 +60,11 @@ impl Reader {
                 return draft.push_row(line, numbers);
             }
             self.in_matrix = false;
+            self.intruder = draft.stated_width.is_none().then(|| intruder(line, text));
         }
-        let mut words = text.split_whitespace();
+        // MEME's full output goes on after the name with `width = 18 sites = 14`.
+        let statistics = text.find("width =").or(text.find("width=")).unwrap_or(text.len());
+        let mut words = text[..statistics].split_whitespace();
         match words.next().unwrap_or_default() {
             "END" if self.in_alphabet => {
                 self.in_alphabet = false;
@@ -71,7 +81,7 @@ impl Reader {
             },
             "MOTIF" => {
                 let id = words.next().unwrap_or_default().to_owned();
-                let name = words.take_while(|word| *word != "width").collect::<Vec<_>>().join(" ");
+                let name = words.collect::<Vec<_>>().join(" ");
                 self.drafts.push(Draft {
                     id,
                     name,
@@ -102,6 +112,7 @@ impl Reader {
 
     fn start_matrix(&mut self, kind: Kind, header: &str) -> Result<()> {
         let draft = self.drafts.last_mut().ok_or_else(|| Error::new("this matrix has no MOTIF line before it"))?;
+        self.intruder = None;
         match (draft.declared.kind, kind) {
             // MEME prints both for a motif, and the probabilities say more.
             (Some(Kind::Probabilities), Kind::Weights) => return Ok(()),

@@ -10,13 +10,15 @@ use crate::text::number;
 use crate::{Error, Result};
 
 pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
+    // The XML declaration must come first.
+    let (lines_above, text) = (text[..text.len() - text.trim_start().len()].matches('\n').count(), text.trim_start());
     if text.get(..14).is_some_and(|start| start.to_lowercase().contains("html")) {
         bail!("this is an HTML page; give the .txt or .xml file that came with it");
     }
     let document = Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..Default::default() })
-        .map_err(|error| Error::at(error.pos().row as usize, format!("the XML is broken: {error}")))?;
+        .map_err(|error| Error::at(lines_above + error.pos().row as usize, format!("the XML is broken: {error}")))?;
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let line = |node: Node<'_, '_>| line_ends.partition_point(|&end| end < node.range().start) + 1;
+    let line = |node: Node<'_, '_>| lines_above + line_ends.partition_point(|&end| end < node.range().start) + 1;
 
     // Each letter's ID, which the cells refer to, and its symbol. Those with `equals` are ambiguity codes.
     let alphabet = named(document.root(), "alphabet").next().unwrap_or(document.root_element());
@@ -31,6 +33,12 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
 
     let read_motif = |motif: Node<'_, '_>| {
         let first = |names: &[&str]| names.iter().find_map(|name| motif.attribute(*name));
+        // Early STREME versions give only the sites in the training set and in the test set.
+        let parts = match first(&["nsites", "sites", "npassing"]) {
+            Some(total) => [Some(total), None],
+            None => [first(&["train_pos_count"]), first(&["test_pos_count"])],
+        };
+        let parts = parts.into_iter().flatten().map(stated_sites).collect::<Result<Vec<_>>>()?;
         let mut draft = Draft {
             id: first(&["name", "seq", "id"]).unwrap_or_default().to_owned(),
             name: first(&["alt"]).unwrap_or_default().to_owned(),
@@ -39,7 +47,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft>> {
             labels: labels.clone(),
             declared: Declared {
                 kind: Some(Kind::Probabilities),
-                nsites: first(&["nsites", "sites"]).map(stated_sites).transpose()?.flatten(),
+                nsites: parts.into_iter().flatten().reduce(|sum, part| sum + part),
                 alphabet: None,
             },
             stated_width: first(&["width", "length"]).map(number).transpose()?.map(|width| width as usize),

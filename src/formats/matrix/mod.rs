@@ -3,7 +3,6 @@
 //! Each reader only finds rows of numbers and what the file says about them. One place, `draft`, then orients
 //! them, decides their kind and checks them.
 
-mod cells;
 mod draft;
 mod lines;
 mod meme;
@@ -65,7 +64,7 @@ pub fn read(text: &str, fallback_id: &str, options: Options) -> Result<Collectio
         bail!("it is empty: there is no matrix in it");
     }
     let (mut motifs, format) = if start.starts_with('<') {
-        (draft::finish_all(meme_xml::read(start)?, options)?, "MEME XML")
+        (draft::finish_all(meme_xml::read(text)?, options)?, "MEME XML")
     } else if meme::recognises(text) {
         (draft::finish_all(meme::read(text)?, options)?, "MEME text")
     } else if matches!(options.kind, Some(Kind::Sites | Kind::Iupac)) && !tables::declares_kind(text)

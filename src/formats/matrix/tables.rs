@@ -1,11 +1,11 @@
 //! Tables with or without labels and headers: JASPAR, TRANSFAC, HOMER, INCLUSive, CIS-BP, HOCOMOCO, UniPROBE,
 //! Cluster-Buster, SwissRegulon and spreadsheets. They differ only in the lines between the numbers.
 
-use super::cells::{self, Commas};
-use super::draft::{Draft, is_numbering};
-use super::lines::{LetterColumns, Line, classify};
+use super::draft::Draft;
+use super::lines::{LetterColumns, Line, classify, follows, intruder, is_ruler};
 use super::{Declared, Layout, check_count};
 use crate::error::bail;
+use crate::formats::cells::{self, Commas};
 use crate::motif::Kind;
 use crate::text::{counted, excerpt, number};
 use crate::{Error, Result};
@@ -13,7 +13,9 @@ use crate::{Error, Result};
 /// Whether `text` has rows of numbers, as opposed to words.
 pub(super) fn recognises(text: &str) -> bool {
     let has_row = |line: &str| match classify(line, Commas::Decimal) {
-        Ok(Line::Row(_) | Line::Labelled(..) | Line::Letters(_)) | Err(_) => true,
+        // NAN and INF are numbers, but also sites.
+        Ok(Line::Row(_)) => line.contains(|c: char| c.is_ascii_digit()),
+        Ok(Line::Labelled(..) | Line::Letters(_)) | Err(_) => true,
         Ok(_) => false,
     };
     text.lines().take(10_000).any(has_row)
@@ -31,10 +33,13 @@ pub(super) fn read(text: &str) -> Result<(Vec<Draft>, &'static str)> {
         format: "table",
         declared: Declared::default(),
     };
-    for (line, text) in (1..).zip(text.lines()) {
-        reader.take(line, text).map_err(|error| match reader.block.draft.id.as_str() {
-            "" => error.on_line(line),
-            id => error.about(format!("motif {id}")).on_line(line),
+    let mut lines = (1..).zip(text.lines());
+    while let Some((line, text)) = lines.next() {
+        reader.take(line, text, lines.clone().map(|later| later.1)).map_err(|error| {
+            match reader.block.draft.id.as_str() {
+                "" => error.on_line(line),
+                id => error.about(format!("motif {id}")).on_line(line),
+            }
         })?;
     }
     reader.close()?;
@@ -59,6 +64,8 @@ struct Block {
     naming: Naming,
     columns: Option<LetterColumns>,
     last_position: Option<f64>,
+    /// Whether a row has ended in a consensus letter that has no heading, as TRANSFAC's do.
+    has_consensus: bool,
     /// The rows that follow a blank line or a comment, each with the comment if there was one.
     breaks: Vec<(usize, Option<String>)>,
     /// Text that touches the rows above it and cannot be the next title: an error if bare rows follow.
@@ -74,7 +81,12 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, line: usize, text: &str) -> Result<()> {
+    fn take<'a>(&mut self, line: usize, text: &str, later: impl Iterator<Item = &'a str>) -> Result<()> {
+        let commas = self.commas;
+        let heads_labelled_rows = || {
+            let next = later.map(|text| classify(text, commas)).find(|next| *next != Ok(Line::Blank));
+            matches!(next, Some(Ok(Line::Labelled(..)) | Err(_)))
+        };
         match classify(text, self.commas)? {
             Line::Blank => self.note_break(None),
             Line::Comment(comment) => self.comment(line, comment)?,
@@ -87,8 +99,9 @@ impl Reader {
                 self.block.columns = Some(columns);
             }
             Line::Labelled(letter, numbers) => self.labelled(line, letter, numbers, text.contains('['))?,
+            Line::Row(cells) if is_ruler(&cells, commas) && heads_labelled_rows() => self.close_if_filled()?,
             Line::Row(cells) => self.row(line, &cells)?,
-            Line::Margin => {}
+            Line::Summary => {}
             Line::Tagged(tag, value) => self.tagged(line, tag, value)?,
             Line::Text(text) => self.text(line, text)?,
         }
@@ -131,7 +144,7 @@ impl Reader {
                 name.to_owned()
             };
             (draft.line, *so_far) = (line, naming);
-        } else if naming >= Naming::Name && (draft.name.is_empty() || naming == Naming::Name) {
+        } else if naming >= Naming::Name && id != draft.id && (draft.name.is_empty() || naming == Naming::Name) {
             draft.name = id.to_owned();
         }
     }
@@ -147,6 +160,8 @@ impl Reader {
                 header.split('\t').map(str::trim).filter(|field| !field.is_empty()).collect()
             }
             true => header.split_whitespace().collect(),
+            // HOMER's names have commas between their brackets.
+            false if header.contains('(') => vec![&header],
             false => {
                 header.split(if header.contains(';') { ';' } else { ',' }).filter(|field| !field.is_empty()).collect()
             }
@@ -187,9 +202,6 @@ impl Reader {
             if draft.labels.contains(&letter) {
                 self.close()?;
             }
-        } else if matches!(&draft.rows[..], [(_, ruler)] if ruler.len() == numbers.len() && is_numbering(ruler.iter().copied()))
-        {
-            draft.rows.clear();
         } else if !draft.rows.is_empty() || !draft.labels.is_empty() {
             bail!("this row has a letter in front, but the rows before it have none");
         }
@@ -203,7 +215,7 @@ impl Reader {
     }
 
     fn row(&mut self, line: usize, cells: &[&str]) -> Result<()> {
-        let Block { draft, columns, last_position, intruder, .. } = &mut self.block;
+        let Block { draft, columns, last_position, has_consensus, intruder, .. } = &mut self.block;
         if draft.layout == Some(Layout::Rows) {
             self.commas.numbers(cells)?;
             bail!("this row has no letter in front, but the rows before it have");
@@ -211,13 +223,13 @@ impl Reader {
         let Some(LetterColumns { labels, numbered, extra }) = columns else {
             return intruder.take().map_or_else(|| draft.push_row(line, self.commas.numbers(cells)?), Err);
         };
-        // TRANSFAC ends its rows with a consensus letter that has no heading.
-        let unnamed = usize::from(
-            *extra == 0
-                && cells.len() > labels.len()
-                && cells.last().is_some_and(|cell| is_consensus(cell) && cell.len() == 1),
-        );
-        let cells = &cells[..cells.len().saturating_sub(*extra + unnamed)];
+        // Once the consensus column is known, any sign may stand in it: PRODORIC has digits and dashes there.
+        let in_known_column = *has_consensus && cells.len() == labels.len() + 2;
+        let unnamed = *extra == 0
+            && cells.len() > labels.len()
+            && cells.last().is_some_and(|cell| cell.len() == 1 && (in_known_column || is_consensus(cell)));
+        *has_consensus |= unnamed;
+        let cells = &cells[..cells.len().saturating_sub(*extra + usize::from(unnamed))];
         let (position, values) =
             cells.split_at(usize::from(*numbered || cells.len() == labels.len() + 1).min(cells.len()));
         if values.len() != labels.len() || !draft.rows.is_empty() && position.is_empty() != last_position.is_none() {
@@ -233,8 +245,7 @@ impl Reader {
                 position.trim_start_matches(|c: char| c.is_alphabetic() || c == '_').trim_end_matches([':', '.']),
             );
             let Some(here) = here else { bail!("`{}` is not a position", excerpt(position)) };
-            // Numbering around a splice site or a start codon may skip 0.
-            if let Some(last) = last_position.filter(|&last| here != last + 1.0 && (last, here) != (-1.0, 1.0)) {
+            if let Some(last) = last_position.filter(|&last| !follows(last, here)) {
                 bail!("position {here} follows position {last}");
             }
             *last_position = Some(here);
@@ -262,8 +273,7 @@ impl Reader {
         let touches_rows = block.draft.rows.last().is_some_and(|row| row.0 + 1 == line);
         let intrudes =
             block.columns.is_some() && !block.draft.rows.is_empty() || touches_rows && block.naming != Naming::Title;
-        let intruder =
-            intrudes.then(|| Error::at(line, format!("`{}` stands among the rows, but is not one", excerpt(text))));
+        let intruder = intrudes.then(|| intruder(line, text));
         if touches_rows && text.starts_with(|c: char| c.is_ascii_digit()) && cells::split(text).len() > 1 {
             self.commas.numbers(&cells::split(text))?;
         }

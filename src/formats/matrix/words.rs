@@ -1,8 +1,9 @@
 //! Aligned sites, as lines, words or FASTA, and lone IUPAC words.
 
-use super::{Declared, Options, cells};
+use super::{Declared, Options};
 use crate::alphabet::Alphabet;
 use crate::error::bail;
+use crate::formats::cells;
 use crate::motif::{Kind, Motif, check_width};
 use crate::{Error, Result};
 
@@ -20,6 +21,9 @@ pub(super) fn read(text: &str, options: Options) -> Result<Motif> {
             fasta = true;
             words.push((line, String::new()));
         } else if !raw.starts_with(';') || raw.starts_with(";;") {
+            if has_letter_class(text) {
+                return Err(Error::at(line, "letters in brackets are not read; use IUPAC codes, such as S for [CG]"));
+            }
             let cells = cells::split(text.strip_prefix("iupac:").unwrap_or(text));
             match words.last_mut().filter(|_| fasta) {
                 Some((start, word)) => {
@@ -39,7 +43,8 @@ pub(super) fn read(text: &str, options: Options) -> Result<Motif> {
     if words.is_empty() {
         bail!("no matrix was found in it");
     }
-    if let Some(line) = drop_title(&mut words) {
+    let stated = options.alphabet.or(declared.alphabet);
+    if let Some(line) = drop_title(&mut words, stated) {
         notes.push(format!("the text up to line {line} was read as a title"));
     }
     if keep_upper_case(&mut words) {
@@ -50,8 +55,7 @@ pub(super) fn read(text: &str, options: Options) -> Result<Motif> {
     }
 
     let (lines, words): (Vec<usize>, Vec<String>) = words.into_iter().unzip();
-    let guess =
-        options.alphabet.or(declared.alphabet).or_else(|| Alphabet::guess(words.iter().flat_map(|word| word.bytes())));
+    let guess = stated.or_else(|| Alphabet::guess(words.iter().flat_map(|word| word.bytes())));
     let motif = Motif::from_sites(guess.unwrap_or(Alphabet::Dna), &words).map_err(|mut error| {
         if let Error::Input(fault) = &mut error {
             fault.line = fault.line.map(|word| lines[word - 1]);
@@ -66,14 +70,21 @@ pub(super) fn read(text: &str, options: Options) -> Result<Motif> {
     Ok(Motif { id: String::new(), kind, nsites: declared.nsites, undecided: guess.is_none(), notes, ..motif })
 }
 
+/// Whether `text` is a pattern such as `CA[CG]TG`, whose parts would pass for three sites.
+fn has_letter_class(text: &str) -> bool {
+    let touch = |pair: &[u8]| matches!(pair, [b'A'..=b'Z' | b']', b'['] | [b']', b'A'..=b'Z']);
+    text.contains('[') && text.to_ascii_uppercase().as_bytes().windows(2).any(touch)
+}
+
 fn too_long(letters: usize) -> Error {
     check_width(letters).err().unwrap_or(Error::Cancelled).about("this looks like sequence to scan, not a motif")
 }
 
 /// Drops leading lines that cannot be sites like the rest. Returns the last line dropped.
-fn drop_title(words: &mut Vec<Word>) -> Option<usize> {
+fn drop_title(words: &mut Vec<Word>, stated: Option<Alphabet>) -> Option<usize> {
     let (last_line, last) = words.last()?.clone();
-    let nucleotides = !Alphabet::guess(last.bytes()).is_some_and(Alphabet::is_protein);
+    let later_half = words[words.len() / 2..].iter().rev().take(20).flat_map(|word| word.1.bytes());
+    let nucleotides = stated.or_else(|| Alphabet::guess(later_half)).is_some_and(|alphabet| !alphabet.is_protein());
     let shouts = !last.contains(|c: char| c.is_ascii_lowercase());
     let foreign = |word: &str| {
         let stray = |byte: u8| {
@@ -85,7 +96,11 @@ fn drop_title(words: &mut Vec<Word>) -> Option<usize> {
         };
         // A word of the sites' length with one wrong letter is a slip, and must be reported as one.
         let slip = word.len().abs_diff(last.len()) <= 1 && word.bytes().filter(|&byte| stray(byte)).count() <= 1;
-        !slip && word.bytes().any(|byte| stray(byte) || !nucleotides && shouts && byte.is_ascii_lowercase())
+        let like_a_site =
+            word.len() == last.len() && word.bytes().all(|byte| byte.is_ascii_uppercase() || b"-.*".contains(&byte));
+        !slip
+            && !like_a_site
+            && word.bytes().any(|byte| stray(byte) || !nucleotides && shouts && byte.is_ascii_lowercase())
     };
     let mut title_end = None;
     for line in words.chunk_by(|a, b| a.0 == b.0).take(3).filter(|line| line[0].0 < last_line) {

@@ -139,8 +139,9 @@ fn homer(motif: &Motif, counts: &Counts, cutoff: Cutoff) -> Result<String> {
     let cutoff = if matches!(cutoff, Cutoff::Q(_) | Cutoff::Best(_)) { Cutoff::Auto } else { cutoff };
     let search =
         Search { cutoff, ..Search::new(model.clone(), Arc::new(Builder::new(false).finish()?), Strands::Both)? };
-    let bits = search.run(0, &Progress::default())?.threshold(&Progress::default())?.score.min(model.range.1 - 0.01);
-    let name = if motif.name.is_empty() {
+    let bits = search.run(0, &Progress::default())?.threshold(&Progress::default())?.score;
+    let bits = bits.max(model.range.0).min(model.range.1 - 0.01);
+    let name = if motif.name.is_empty() || motif.id.starts_with(&format!("{}(", motif.name)) {
         motif.id.clone()
     } else {
         format!("{}/{}", motif.name.replace(['/', '(', ' '], "_"), motif.id)

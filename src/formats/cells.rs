@@ -41,7 +41,7 @@ pub(super) fn split(line: &str) -> Vec<&str> {
         .iter()
         .filter(|cell| cell.trim_start_matches(['-', '+', '−']).starts_with(|c: char| c.is_ascii_digit()))
         .count();
-    if numeric >= 2
+    if (numeric >= 2 || line.contains([';', '\t']))
         && cells.iter().all(|cell| !cell.contains(',') || is_number(cell) && !cell.starts_with(char::is_alphabetic))
     {
         return cells;
@@ -49,8 +49,14 @@ pub(super) fn split(line: &str) -> Vec<&str> {
     cells.into_iter().flat_map(|cell| cell.split(',')).filter(|cell| !cell.is_empty()).collect()
 }
 
+/// Whether `cell` is what R or a spreadsheet writes in place of a number.
+pub(super) fn is_missing(cell: &str) -> bool {
+    ["NA", "N/A", "NULL", "None", "#N/A", "#NAME?"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+        || cell.len() > 2 && cell.starts_with('#') && cell.ends_with('!')
+}
+
 /// Whether `mark` could be separating thousands in `cell`.
-fn is_grouped(cell: &str, mark: char) -> bool {
+pub(super) fn is_grouped(cell: &str, mark: char) -> bool {
     let whole = cell.trim_start_matches('-').split(if mark == ',' { '.' } else { ',' }).next().unwrap_or_default();
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
     whole.split_once(mark).is_some_and(|(first, rest)| {
@@ -123,7 +129,8 @@ impl Commas {
                 bail!("`{cell}` has a point in a file with decimal commas; remove the thousands separators")
             }
             Some(value) if value.is_nan() || value == f64::INFINITY => bail!("`{cell}` cannot stand in a matrix"),
-            Some(value) => Ok(value),
+            // Adding 0 turns −0 into 0.
+            Some(value) => Ok(value + 0.0),
             None => bail!("`{}` is not a number", crate::text::excerpt(cell)),
         };
         cells.iter().map(read).collect()
