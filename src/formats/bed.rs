@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// Reads the first three columns of each line.
 pub fn read(text: &str) -> Result<Vec<Interval>> {
     let mut intervals = Vec::new();
-    for (line, text) in (1..).zip(text.lines()) {
+    for (line, text) in (1..).zip(text.lines().map(str::trim_end)) {
         let delimiter = ['\t', ';', ','].into_iter().find(|&delimiter| text.contains(delimiter)).unwrap_or(' ');
         let cells = text.split(|c: char| c.is_whitespace() || c == delimiter).map(|cell| cell.trim_matches('"'));
         let cells: Vec<&str> = cells.filter(|cell| !cell.is_empty()).take(3).collect();

@@ -155,7 +155,8 @@ fn first_letters(start: &[u8]) -> Result<Vec<u8>> {
         true => (index == 1 || starts(index + 1, b"+")) && !b"@+".contains(&line[0]),
         false => !b">;#\"".contains(&line[0]) && *line != b"ORIGIN",
     };
-    let sample = lines.iter().enumerate().filter(is_sequence).flat_map(|(_, line)| line.iter().copied()).take(20_000);
+    let sample = lines.iter().enumerate().filter(is_sequence);
+    let sample = sample.flat_map(|(_, line)| line.iter().copied().take_while(|&byte| byte != b'>')).take(20_000);
     let count = |is: fn(&u8) -> bool| sample.clone().filter(is).count();
     if count(u8::is_ascii_digit) > count(u8::is_ascii_alphabetic).max(4) || starts(0, b"MEME version") {
         bail!("this looks like a matrix or a table, not sequence; give the motifs first, then the sequences");

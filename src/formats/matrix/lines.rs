@@ -75,7 +75,9 @@ pub(super) fn classify(raw: &str, commas: Commas) -> Result<Line<'_>> {
         && !text.starts_with("TF Name");
     let numbered = letter(first).is_none();
     let labels: Vec<u8> = cells.iter().skip(usize::from(numbered)).map_while(|cell| letter(cell)).collect();
-    if labels.len() >= 4 && numbers == 0 && !tagged && !first.to_lowercase().starts_with("consensus") {
+    // SwissRegulon heads a column `inf`, which reads as a number too.
+    let has_figures = || cells.iter().any(|cell| is_number(cell) && *cell != "inf");
+    if labels.len() >= 4 && !has_figures() && !tagged && !first.to_lowercase().starts_with("consensus") {
         alphabet_of(&labels)?;
         return Ok(Line::Letters(LetterColumns {
             extra: cells.len() - labels.len() - usize::from(numbered),

@@ -91,16 +91,14 @@ fn drop_title(words: &mut Vec<Word>, stated: Option<Alphabet>) -> Option<usize> 
             if nucleotides {
                 Alphabet::Dna.meanings(byte).is_none()
             } else {
-                !byte.is_ascii_alphabetic() && byte != b'-'
+                !byte.is_ascii_alphabetic() && byte != b'-' || shouts && byte.is_ascii_lowercase()
             }
         };
         // A word of the sites' length with one wrong letter is a slip, and must be reported as one.
         let slip = word.len().abs_diff(last.len()) <= 1 && word.bytes().filter(|&byte| stray(byte)).count() <= 1;
         let like_a_site =
             word.len() == last.len() && word.bytes().all(|byte| byte.is_ascii_uppercase() || b"-.*".contains(&byte));
-        !slip
-            && !like_a_site
-            && word.bytes().any(|byte| stray(byte) || !nucleotides && shouts && byte.is_ascii_lowercase())
+        !slip && !like_a_site && word.bytes().any(stray)
     };
     let mut title_end = None;
     for line in words.chunk_by(|a, b| a.0 == b.0).take(3).filter(|line| line[0].0 < last_line) {

@@ -1,0 +1,16 @@
+//! What is read and what is written: matrices, sequences, intervals, backgrounds, hits and pictures.
+
+mod backgrounds;
+mod content;
+mod damage;
+mod intervals;
+mod limits;
+mod matrices;
+mod matrix_faults;
+mod round_trips;
+mod sequences;
+mod sites;
+mod support;
+
+#[cfg(feature = "app")]
+mod program;
