@@ -19,6 +19,8 @@ const MARGINS: [f64; 4] = [62.0, 32.0, 18.0, 46.0];
 struct Panel {
     group: Group,
     size: (f64, f64),
+    /// How far the frame, the title or the legend reaches to the right.
+    reach: f64,
 }
 
 /// The sequence logos of `models`, one under another.
@@ -33,10 +35,10 @@ pub fn plots(plots: &[Plot]) -> String {
 
 fn stacked(panels: Vec<Panel>) -> String {
     let [left, top, right, bottom] = MARGINS;
-    let width = panels.iter().map(|panel| panel.size.0).fold(160.0, f64::max) + left + right;
+    let width = panels.iter().map(|panel| panel.reach.ceil()).fold(60.0, f64::max) + left + right;
     let (mut height, mut content) =
         (0.0, Group::new().set("font-family", "Helvetica, Arial, sans-serif").set("font-size", 12).set("fill", INK));
-    for Panel { group, size } in panels {
+    for Panel { group, size, .. } in panels {
         content = content.add(group.set("transform", format!("translate({left} {})", height + top)));
         height += top + size.1 + bottom;
     }
@@ -63,8 +65,28 @@ fn label(text: &str, (x, y): (f64, f64), anchor: &str) -> Text {
         .set("text-anchor", anchor)
 }
 
+/// A generous guess, since the viewer chooses the font.
+fn text_width(text: &str, font_size: f64) -> f64 {
+    text.chars().count() as f64 * 0.72 * font_size
+}
+
+/// Ticks as in print: a true minus sign, and on a linear axis as many decimals on each.
+fn typeset(axis: &Axis, most: usize) -> Vec<(f64, String)> {
+    let ticks = axis.ticks(most);
+    let plain = !axis.logarithmic && ticks.iter().all(|(_, text)| !text.contains(char::is_alphabetic));
+    let decimals = ticks.iter().filter_map(|(_, text)| Some(text.split_once('.')?.1.len())).max().filter(|_| plain);
+    let set = |(value, text): (f64, String)| {
+        (value, decimals.map_or(text, |decimals| format!("{value:.decimals$}")).replace('-', "−"))
+    };
+    ticks.into_iter().map(set).collect()
+}
+
 fn line(from: (f64, f64), to: (f64, f64)) -> Line {
     Line::new().set("x1", short(from.0)).set("y1", short(from.1)).set("x2", short(to.0)).set("y2", short(to.1))
+}
+
+fn dot((x, y): (f64, f64)) -> Circle {
+    Circle::new().set("cx", x).set("cy", y).set("r", 2.5)
 }
 
 impl Panel {
@@ -81,17 +103,19 @@ impl Panel {
             rules = rules.add(line((at, height), (at, height + 4.0)));
             group = group.add(label(&text, (at, height + 17.0), "middle"));
         }
-        for (value, text) in y.ticks(5) {
+        for (value, text) in typeset(y, if height > 200.0 { 7 } else { 5 }) {
             let at = (1.0 - y.share(value)) * height;
             rules = rules.add(line((-4.0, at), (0.0, at)));
             group = group.add(label(&text, (-7.0, at + 4.0), "end"));
         }
-        Self { group: group.add(rules), size }
+        Self { group: group.add(rules), size, reach: width.max(text_width(title, 14.0)) }
     }
 }
 
 fn plot(plot: &Plot) -> Panel {
-    let Panel { mut group, size } = Panel::new(&plot.title, (520.0, 260.0), &plot.x, plot.x.ticks(8), &plot.y);
+    // Equal axes, as a ROC curve has, get equal lengths.
+    let (size, ticks) = if plot.x.range == plot.y.range { ((260.0, 260.0), 7) } else { ((520.0, 260.0), 8) };
+    let Panel { mut group, mut reach, .. } = Panel::new(&plot.title, size, &plot.x, typeset(&plot.x, ticks), &plot.y);
     let place = |&(x, y): &(f64, f64)| (short(plot.x.share(x) * size.0), short((1.0 - plot.y.share(y)) * size.1));
     let mut legend_top = 6.0;
     for Series { name, shape, role, points } in &plot.series {
@@ -108,8 +132,13 @@ fn plot(plot: &Plot) -> Panel {
             .set("fill", "none")
             .set("stroke-linejoin", "round");
         let pen = if matches!(role, Role::Reference | Role::Marker) { pen.set("stroke-dasharray", "5 3") } else { pen };
+        let dots = Group::new().set("fill", colour).set("fill-opacity", 0.7);
         if !name.is_empty() {
-            group = group.add(pen.clone().add(line((size.0 + 14.0, legend_top), (size.0 + 34.0, legend_top))));
+            group = group.add(match shape {
+                Shape::Points => dots.clone().add(dot((size.0 + 24.0, legend_top))),
+                _ => pen.clone().add(line((size.0 + 14.0, legend_top), (size.0 + 34.0, legend_top))),
+            });
+            reach = reach.max(size.0 + 40.0 + text_width(name, 12.0));
             group = group.add(label(name, (size.0 + 40.0, legend_top + 4.0), "start"));
             legend_top += 18.0;
         }
@@ -119,13 +148,10 @@ fn plot(plot: &Plot) -> Panel {
                 Polyline::new().set("points", points.map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")),
             ),
             Shape::Bars => points.fold(pen, |pen, top| pen.add(line((top.0, size.1), top))),
-            Shape::Points => {
-                let dots = Group::new().set("fill", colour).set("fill-opacity", 0.7);
-                points.fold(dots, |dots, (x, y)| dots.add(Circle::new().set("cx", x).set("cy", y).set("r", 2.5)))
-            }
+            Shape::Points => points.map(dot).fold(dots, Group::add),
         });
     }
-    Panel { group, size: (size.0 + 135.0, size.1) }
+    Panel { group, size, reach }
 }
 
 fn logo(model: &Model) -> Result<Panel> {
@@ -135,8 +161,8 @@ fn logo(model: &Model) -> Result<Panel> {
     let x = Axis::new("position", 0.5, motif.width() as f64 + 0.5);
     let y = Axis::new("bits", 0.0, libm::log2(alphabet.size() as f64));
     let ticks = (1..=motif.width()).map(|position| (position as f64, position.to_string())).collect();
-    let Panel { mut group, size } =
-        Panel::new(&format!("{} {}", motif.id, motif.name), (COLUMN * motif.width() as f64, 140.0), &x, ticks, &y);
+    let size = (COLUMN * motif.width() as f64, if alphabet.is_protein() { 200.0 } else { 140.0 });
+    let Panel { mut group, reach, .. } = Panel::new(&format!("{} {}", motif.id, motif.name), size, &x, ticks, &y);
     for heights in model.probabilities.iter().map(|shares| shares.logo_heights()) {
         for (position, column) in heights.columns().enumerate() {
             let mut letters: Vec<(usize, f64)> =
@@ -162,7 +188,7 @@ fn logo(model: &Model) -> Result<Panel> {
             }
         }
     }
-    Ok(Panel { group, size })
+    Ok(Panel { group, size, reach })
 }
 
 fn colour(alphabet: Alphabet, letter: char) -> &'static str {

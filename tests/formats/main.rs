@@ -7,6 +7,7 @@ mod intervals;
 mod limits;
 mod matrices;
 mod matrix_faults;
+mod plots;
 mod round_trips;
 mod sequences;
 mod sites;
