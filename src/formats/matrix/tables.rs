@@ -83,6 +83,8 @@ struct Reader {
 impl Reader {
     fn take<'a>(&mut self, line: usize, text: &str, later: impl Iterator<Item = &'a str>) -> Result<()> {
         let commas = self.commas;
+        // Numbers that touch the rows above them are one more of those, even if they count upwards.
+        let touches_rows = self.block.touches_rows(line);
         let heads_labelled_rows = || {
             let next = later.map(|text| classify(text, commas)).find(|next| *next != Ok(Line::Blank));
             matches!(next, Some(Ok(Line::Labelled(..)) | Err(_)))
@@ -99,7 +101,9 @@ impl Reader {
                 self.block.columns = Some(columns);
             }
             Line::Labelled(letter, numbers) => self.labelled(line, letter, numbers, text.contains('['))?,
-            Line::Row(cells) if is_ruler(&cells, commas) && heads_labelled_rows() => self.close_if_filled()?,
+            Line::Row(cells) if !touches_rows && is_ruler(&cells, commas) && heads_labelled_rows() => {
+                self.close_if_filled()?
+            }
             Line::Row(cells) => self.row(line, &cells)?,
             Line::Summary => {}
             Line::Tagged(tag, value) => self.tagged(line, tag, value)?,
@@ -270,7 +274,7 @@ impl Reader {
 
     fn text(&mut self, line: usize, text: &str) -> Result<()> {
         let block = &self.block;
-        let touches_rows = block.draft.rows.last().is_some_and(|row| row.0 + 1 == line);
+        let touches_rows = block.touches_rows(line);
         let intrudes =
             block.columns.is_some() && !block.draft.rows.is_empty() || touches_rows && block.naming != Naming::Title;
         let intruder = intrudes.then(|| intruder(line, text));
@@ -310,6 +314,10 @@ impl Reader {
 }
 
 impl Block {
+    fn touches_rows(&self, line: usize) -> bool {
+        self.draft.rows.last().is_some_and(|row| row.0 + 1 == line)
+    }
+
     /// Blank lines and comments inside a table mean nothing, unless they plainly set bare matrices apart.
     fn into_drafts(mut self) -> Vec<Draft> {
         let rows = &self.draft.rows;
