@@ -74,6 +74,9 @@ fn is_numbering(mut numbers: impl Iterator<Item = f64>) -> bool {
 
 impl Draft {
     pub fn push_row(&mut self, line: usize, numbers: Vec<f64>) -> Result<()> {
+        if numbers.len() > MAX_WIDTH {
+            check_width(numbers.len())?;
+        }
         self.rows.push((line, numbers));
         // A huge table is refused at once. Rows with gaps between them may yet prove to be many matrices.
         if self.rows.iter().nth_back(5 * MAX_WIDTH).is_some_and(|earlier| earlier.0 + 5 * MAX_WIDTH == line) {
