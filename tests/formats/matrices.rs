@@ -135,6 +135,7 @@ fn titles_comments_labels_and_separators_change_nothing() {
     for text in [
         "# from the paper\nA 5 0 1\n# middle\nC 1 6 0\nG 2 1 3\nT 0 1 4\n",
         "Table 2: counts for Abc\n\nA 5 0 1\nC 1 6 0\nG 2 1 3\nT 0 1 4\nTotal 8 8 8\n",
+        "a | 5 0 1\nc | 1 6 0\ng | 2 1 3\nt | 0 1 4\n//\n; sums 8 8 8\n",
         "a 5 0 1\nc 1 6 0\ng 2 1 3\nt 0 1 4\n",
         "A 5 0 1\nT 0 1 4\nG 2 1 3\nC 1 6 0\n",
         "A T G C\n5 0 2 1\n0 1 1 6\n1 4 3 0\n",

@@ -33,6 +33,7 @@ fn a_cell_that_is_no_number_wherever_it_stands() {
 
 #[test]
 fn no_row_is_dropped_or_cut_off() {
+    assert_refused(read("A [1 20]\nC [1 20]\nG [1 20]\nT [1 2"), 4, "no closing bracket");
     assert_refused(read("5 1 2 0\noops 1 2 3\n5 1 2 0\n"), 2, "`oops`");
     assert_refused(read("5 1 2 0\n1 2 3 4\nA 1 2 3 4\n"), 3, "has a letter in front");
     assert_refused(read("5 1 2 0\nsee below\n5 1 2 0\n"), 2, "stands among the rows");

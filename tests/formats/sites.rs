@@ -68,5 +68,6 @@ fn faults_name_their_line() {
     assert_refused(read("TGACTCA\n\nTGACTC\n"), 3, "site TGACTC has 6 letters");
     assert_refused(read("TGAQTCA\nTGACTCA\nTGACTCA\n"), 1, "holds `Q`");
     assert_refused(read(">a\nTGAC\n>b\n>c\nTGAC\n"), 3, "neither a matrix nor a site");
+    assert_refused(read(">AP-1\nTGACTCA\nTGAGTCA\n"), 3, "under one header");
     assert_refused(read("CA[CG]TG\n"), 1, "IUPAC codes");
 }

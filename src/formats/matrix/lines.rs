@@ -42,6 +42,8 @@ pub(super) fn classify(raw: &str, commas: Commas) -> Result<Line<'_>> {
         return Ok(Line::Blank);
     } else if let Some(comment) = text.strip_prefix('#').filter(|_| !is_row_of_values(raw, commas)) {
         return Ok(Line::Comment(comment.trim()));
+    } else if raw.starts_with("; ") && !text.contains(';') {
+        return Ok(Line::Comment(text));
     } else if let Some(header) = text.strip_prefix('>') {
         return Ok(Line::Header(header.trim()));
     } else if text.starts_with("//") {
@@ -55,6 +57,9 @@ pub(super) fn classify(raw: &str, commas: Commas) -> Result<Line<'_>> {
     if let Some(letter) =
         letter(first).filter(|_| rest.first().is_some_and(is_number) || mostly_numbers(count_numbers()))
     {
+        if text.contains('[') && !text.contains(']') {
+            bail!("this row has no closing bracket, so it may be cut short");
+        }
         return Ok(Line::Labelled(letter, commas.numbers(rest)?));
     }
     let numbers = count_numbers();

@@ -10,6 +10,9 @@ use crate::{Error, Result};
 /// A word and the line it starts on.
 type Word = (usize, String);
 
+/// FASTA is not wrapped in lines shorter than this.
+const NARROWEST_WRAP: usize = 40;
+
 pub(super) fn read(text: &str, options: Options) -> Result<Motif> {
     let (mut words, mut declared, mut notes) = (Vec::<Word>::new(), Declared::default(), Vec::new());
     let mut fasta = false;
@@ -28,7 +31,15 @@ pub(super) fn read(text: &str, options: Options) -> Result<Motif> {
             match words.last_mut().filter(|_| fasta) {
                 Some((start, word)) => {
                     *start = if word.is_empty() && !cells.is_empty() { line } else { *start };
-                    word.extend(cells);
+                    for cell in cells {
+                        if cell.len() == word.len() && cell.len() < NARROWEST_WRAP {
+                            return Err(Error::at(
+                                line,
+                                "several sites stand under one header; give each its own, or none",
+                            ));
+                        }
+                        word.push_str(cell);
+                    }
                     if word.len() > 100_000 {
                         return Err(too_long(word.len()).on_line(*start));
                     }
