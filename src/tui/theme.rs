@@ -114,8 +114,9 @@ impl Theme {
         read(all)
     }
 
-    /// The style of a heat-map cell, for a `level` from −1 to 1.
-    pub fn heat(&self, level: f64) -> Style {
+    /// The style of a heat-map cell. Log-odds fall much further than they rise, so the scale is from −4 to 2 bits.
+    pub fn heat(&self, bits: f64) -> Style {
+        let level = bits / if bits < 0.0 { 4.0 } else { 2.0 };
         if level == f64::NEG_INFINITY {
             self.impossible
         } else {

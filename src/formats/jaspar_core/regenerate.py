@@ -2,7 +2,8 @@
 
     pip install pyjaspar==4.0.0 && python regenerate.py
 
-It keeps the latest version of each CORE matrix, grouped under a `#taxon` line.
+It keeps the latest version of each CORE matrix, grouped under a `#taxon` line. Vertebrates come first,
+so that a name that several taxa share opens as the one most people mean.
 """
 
 import gzip
@@ -23,7 +24,8 @@ ROW = "SELECT val FROM MATRIX_DATA WHERE ID = ? AND row = ? ORDER BY col"
 def main() -> None:
     database = sqlite3.connect(str(files("pyjaspar") / "data" / "JASPAR2026.sqlite"))
     lines: list[str] = []
-    for taxon, matrices in groupby(database.execute(LATEST).fetchall(), key=lambda row: row[0]):
+    rows = sorted(database.execute(LATEST), key=lambda row: row[0] != "vertebrates")
+    for taxon, matrices in groupby(rows, key=lambda row: row[0]):
         lines.append(f"#taxon {taxon}")
         for _, base, version, name, key in matrices:
             lines.append(f">{base}.{version} {name}")

@@ -102,6 +102,7 @@ pub(super) fn similar(motif: &Motif, open: &[Arc<Entry>], settings: &Settings, p
         library.extend(entry.read(settings).map(|read| read.0));
     }
     let mut matches = most_alike(motif, &library)?;
+    matches.retain(|(other, _)| other.id != motif.id || other.table != motif.table);
     matches.truncate(SIMILAR_LISTED);
     Ok(matches)
 }

@@ -3,7 +3,6 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::pssm::STRONG;
 use super::screen::{Screen, chance, compact, fit, take_left, take_top};
 use crate::analysis::inspect::Inspection;
 
@@ -95,7 +94,7 @@ impl Screen<'_> {
             row("adds", &|position| {
                 Span::styled(
                     compact(contributions[position], digits.0, digits.1),
-                    self.theme.heat(contributions[position] / STRONG),
+                    self.theme.heat(contributions[position]),
                 )
             }),
         );
@@ -118,7 +117,7 @@ impl Screen<'_> {
                     if code == usize::from(word[position]) {
                         self.quiet("· ")
                     } else {
-                        Span::styled(text, self.theme.heat(change / (2.0 * STRONG)))
+                        Span::styled(text, self.theme.heat(change / 2.0))
                     }
                 })
             }));

@@ -38,8 +38,9 @@ impl Screen<'_> {
             let under = steps.iter().take_while(|&&letter| letter != upper).count();
             let main = if 2 * under > steps.len() { steps[under - 1] } else { upper };
             let colour = |letter: char| self.letter_style(alphabet, letter).bg;
+            let is_named = steps.len() >= 7 && steps.iter().filter(|&&letter| letter == main).count() >= 5;
             let (symbol, style) = match (steps.len(), under) {
-                (8, 1..) if colour(upper).is_some() => {
+                (8, 1..) if !is_named && colour(upper).is_some() => {
                     (EIGHTHS[under], Style { fg: colour(steps[under - 1]), bg: colour(upper), ..Style::new() })
                 }
                 (7.., _) => (" ", self.letter_style(alphabet, main)),
@@ -47,7 +48,7 @@ impl Screen<'_> {
             };
             let named = Span::styled(main.to_string(), self.letter_style(alphabet, main).bold());
             self.render(Span::styled(symbol.repeat(area.width.into()), style), Rect { y, height: 1, ..area });
-            if steps.len() >= 7 && steps.iter().filter(|&&letter| letter == main).count() >= 5 {
+            if is_named {
                 self.render(named, Rect { x: area.x + area.width / 2, y, width: area.width.min(1), height: 1 });
             }
         }

@@ -107,7 +107,7 @@ impl Screen<'_> {
     fn picker(&mut self, body: Rect, picker: &Picker) {
         let previewed = picker.selected().and_then(|item| self.motif_of(item));
         let height = if picker.files.is_some() || picker.total() > 16 { 32 } else { picker.total() as u16 + 3 };
-        let mut inside = self.dialog(centred(body, (body.width * 2 / 3).clamp(72, 110), height), &picker.title);
+        let mut inside = self.dialog(centred(body, (body.width * 2 / 3).clamp(84, 110), height), &picker.title);
         let mut entry = take_top(&mut inside, 1);
         let count = if picker.total() > 16 { format!(" {} ", grouped(picker.matches().len())) } else { String::new() };
         self.render(Span::styled(" › ", self.theme.key), take_left(&mut entry, 3));

@@ -1,6 +1,6 @@
 //! A plot in Braille dots.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Color;
 use ratatui::symbols::Marker;
@@ -13,6 +13,8 @@ use crate::analysis::plot::{Plot, Series, Shape};
 
 /// Fewer points than this get a whole cell each, because a lone Braille dot is easy to miss.
 const FEW_POINTS: usize = 200;
+/// The pattern without dots. Each of the low eight bits adds one.
+const BRAILLE: u32 = 0x2800;
 
 impl Screen<'_> {
     /// The plots in rows of two.
@@ -103,8 +105,20 @@ impl Screen<'_> {
         canvas.paint(paint).render(area, &mut layer);
         let style = self.theme.text.patch(self.theme.plot[series.role as usize]);
         for position in area.positions().filter(|&position| !matches!(layer[position].symbol(), " " | "\u{2800}")) {
-            self.frame[position].reset();
-            self.frame[position].set_symbol(layer[position].symbol()).set_style(style);
+            // A cell has one colour. Two clouds of points share its dots, and the one with more colours it.
+            let dots = |cell: &Cell| {
+                cell.symbol().chars().next().and_then(|symbol| u8::try_from((symbol as u32).checked_sub(BRAILLE)?).ok())
+            };
+            let cell = &mut self.frame[position];
+            let shared = dots(cell).zip(dots(&layer[position])).filter(|_| series.shape != Shape::Line);
+            let tie_break = u32::from(position.x + position.y) % 2;
+            if shared.is_none_or(|(old, new)| new.count_ones() + tie_break > old.count_ones()) {
+                cell.reset();
+                cell.set_symbol(layer[position].symbol()).set_style(style);
+            }
+            if let Some(both) = shared.and_then(|(old, new)| char::from_u32(BRAILLE + u32::from(old | new))) {
+                cell.set_char(both);
+            }
         }
     }
 }

@@ -11,9 +11,6 @@ use crate::motif::{Kind, Model, Stage};
 use crate::sequence::WordBuffer;
 use crate::tui::state::{Pane, Tab};
 
-/// The score, in bits, that gets the heat map's strongest colours.
-pub const STRONG: f64 = 2.0;
-
 /// The `size` of `count` items around `selected`.
 fn around(count: usize, selected: usize, size: usize) -> Range<usize> {
     let first = selected.saturating_sub(size / 2).min(count.saturating_sub(size));
@@ -113,8 +110,7 @@ impl Screen<'_> {
                     digits - 2
                 };
                 let selected = focused && [position, code] == [column, letter];
-                let style =
-                    if selected { self.theme.selection.bold().underlined() } else { self.theme.heat(score / STRONG) };
+                let style = if selected { self.theme.selection.bold().underlined() } else { self.theme.heat(score) };
                 let mark = if word.get(position) == Some(&(code as u8)) { "▸" } else { " " };
                 self.landmarks
                     .targets

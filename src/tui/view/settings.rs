@@ -23,7 +23,8 @@ impl Screen<'_> {
             let value_style = if value == setting.get(&defaults) { self.theme.text } else { self.theme.heading };
             let shown = if setting.takes_a_file() { value.rsplit('/').next().unwrap_or_default() } else { &value };
             let label = setting.long_name();
-            let label_width = 12.min(width.saturating_sub(shown.chars().count() + 2)).max(label.len());
+            let label_width =
+                (width / 2).clamp(12, 14).min(width.saturating_sub(shown.chars().count() + 2)).max(label.len());
             let spans = vec![
                 format!("{}{label:label_width$} ", if selected { "▸" } else { " " }).into(),
                 Span::styled(fit(shown, width.saturating_sub(label_width + 2)), value_style),

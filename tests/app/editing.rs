@@ -1,0 +1,153 @@
+//! What the keys do to matrix, settings and hits.
+
+use std::collections::BTreeSet;
+
+use motifdeck::tui::{Order, Start};
+
+use crate::driver::Driver;
+use crate::support::{Folder, OPERATORS, column};
+
+/// The panes, without the lines of passing remarks around them or the count of changes.
+fn panes(driver: &mut Driver) -> Vec<String> {
+    driver
+        .screen()
+        .lines()
+        .skip(1)
+        .take(21)
+        .filter(|line| !line.contains("4 Hits"))
+        .map(|line| line.replace(['+', '▸'], " "))
+        .collect()
+}
+
+#[test]
+fn lost_and_gained_are_the_differences_between_two_scans() {
+    let folder = Folder::new();
+    let starts = |rule: &str| {
+        let hits = folder.output(&format!("scan cI.sites lambda.fa.gz --pseudocount {rule}"));
+        column(&hits, "start").into_iter().map(str::to_owned).collect::<BTreeSet<_>>()
+    };
+    let (before, after) = (starts("sqrt"), starts("total:0.1"));
+    let (lost, gained): (Vec<_>, Vec<_>) = (before.difference(&after).collect(), after.difference(&before).collect());
+    assert!(!lost.is_empty() && !gained.is_empty());
+    let mut driver = Driver::lambda();
+    driver.size = (100, 50);
+    // The values on the way, such as total:0, are no change to count from.
+    driver.keys("2<enter>total:0.1<enter>c").shows(&format!(
+        "{} hits (+{} −{})",
+        after.len(),
+        gained.len(),
+        lost.len()
+    ));
+    lost.iter().for_each(|start| drop(driver.shows(&format!("−NC_001416.1 {start:>5}"))));
+    gained.iter().for_each(|start| drop(driver.shows(&format!("+NC_001416.1 {start:>5}"))));
+}
+
+#[test]
+fn everything_can_be_undone_and_redone() {
+    let mut driver = Driver::lambda();
+    let first = panes(&mut driver);
+    driver
+        .paste(&OPERATORS.replace('\n', "\r"))
+        .shows("Pasted a matrix")
+        .keys("pP")
+        .shows("1 Matrix  counts")
+        .keys("mmmB")
+        .shows("3 sites");
+    driver.keys("+b.KR3iI_X1<enter>#<esc><esc>g");
+    let last = panes(&mut driver);
+    driver.keys(&"u".repeat(18)).shows("Nothing to undo").lacks("toml*");
+    assert_eq!(panes(driver.keys("g3g4")), first);
+    assert_eq!(panes(driver.keys(&"<c-r>".repeat(17)).keys("g")), last);
+}
+
+#[test]
+fn invalid_text_keeps_the_last_result_and_calls_it_stale() {
+    let mut driver = Driver::lambda();
+    driver.keys("1<enter><down>A").shows("line 2").shows("29 hits (stale)").shows("35591");
+    driver.keys("<c-h>").lacks("stale").keys("<esc>").lacks("toml*").keys("u").shows("Nothing to undo");
+}
+
+#[test]
+fn the_selected_hit_stays_selected_across_a_rescan() {
+    let mut driver = Driver::lambda();
+    let selected = |driver: &mut Driver| {
+        driver.screen().lines().find_map(|line| line.split_once("│▸")).unwrap().1[2..]
+            .split_whitespace()
+            .nth(1)
+            .unwrap()
+            .to_owned()
+    };
+    let before = selected(driver.keys("jjjjjjjjj"));
+    for key in ["r", "r", ".", "P"] {
+        assert_eq!(selected(driver.keys(key)), before, "after {key}");
+    }
+}
+
+#[test]
+fn a_setting_follows_its_typing_and_an_invalid_one_is_dropped() {
+    let mut driver = Driver::lambda();
+    driver
+        .keys("2<enter>none")
+        .shows("6 hits")
+        .keys("x<enter>")
+        .shows("is not sqrt")
+        .keys("<esc>")
+        .shows("29 hits")
+        .lacks("toml*");
+    driver.keys("<enter>each:2<esc>").shows("adds 2 each").keys("u").shows("√6×b");
+}
+
+#[test]
+fn a_frozen_background_outlasts_the_sequences() {
+    let mut driver = Driver::lambda();
+    driver
+        .keys("F")
+        .shows("29 hits")
+        .paste(&format!(">at\n{}\n", "AT".repeat(900)))
+        .shows("1,800 letters")
+        .shows("A.251 C.249");
+}
+
+#[test]
+fn a_paste_goes_where_its_content_belongs() {
+    let folder = Folder::new();
+    let mut driver = Driver::new(Start::document(Default::default(), Vec::new()));
+    driver.paste(">oligo\nCCCTGACTCACCC\n").shows("13 letters").paste("TGASTCA").shows("IUPAC word").shows("2 hits");
+    driver.paste(folder.join("peaks.fa").to_str().unwrap()).shows("40 sequences");
+    driver.paste(&folder.output("matrix jaspar:CTCF --format meme")).shows("Opened 4 motifs").shows("CTCF 2/5");
+    driver.paste("A 1 2\nC 1\nG 1 2\nT 1 2").shows("line 2");
+}
+
+#[test]
+fn several_matrices_typed_into_the_editor_become_several_motifs() {
+    let text = Folder::new().output("matrix jaspar:CTCF --format jaspar");
+    Driver::lambda()
+        .keys(":new motif<enter>")
+        .paste(&text)
+        .keys("<esc>")
+        .shows("CTCF 2/5")
+        .keys("u")
+        .shows("λ cI operators ·");
+}
+
+#[test]
+fn a_discovered_motif_enters_the_editor_as_a_step_that_can_be_undone() {
+    let mut driver = Driver::sample("motifsampler");
+    driver.keys("E<enter>").shows("  TTGCGTCATCAC  ").shows("aligned sites").keys("u").shows("NNGCGTCANNNN");
+}
+
+#[test]
+fn copy_sends_the_row_that_scan_prints() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "cI.sites", "lambda.fa.gz");
+    let row =
+        folder.output("scan cI.sites lambda.fa.gz").lines().find(|row| row.contains("\t37998\t")).unwrap().to_owned();
+    assert_eq!(driver.keys("jy").workbench.take_orders(), [Order::Copy(row + "\n")]);
+}
+
+#[test]
+fn the_mouse_selects_and_then_acts() {
+    let mut driver = Driver::lambda();
+    driver.click("37951").shows("▸  NC_001… 37951").click("37951").shows("NC_001416.1:37951-37967").click("site");
+    driver.click("start").shows("▸  NC_001…  1784").click("scores map").shows("4 Scores").click("keep").shows("▸keep");
+}

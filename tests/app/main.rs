@@ -1,0 +1,13 @@
+//! The program as users meet it: commands, sessions, screens, and the real binary in a terminal.
+#![cfg(feature = "app")]
+
+mod commands;
+mod driver;
+mod editing;
+mod pty;
+mod random_use;
+mod screens;
+mod sessions;
+mod storage;
+mod support;
+mod terminal;

@@ -1,0 +1,125 @@
+//! Opening, saving, exporting and resuming from the workbench.
+
+use motifdeck::tui::{Colours, Config, Order, Start};
+
+use crate::driver::Driver;
+use crate::support::{Folder, column};
+
+#[test]
+fn from_an_empty_workbench_to_an_export_and_a_session_that_agree_with_scan() {
+    let folder = Folder::new();
+    let mut driver = Driver::new(Start::document(Default::default(), Vec::new()));
+    driver
+        .keys("open<enter>")
+        .paste(folder.join("pe").to_str().unwrap())
+        .shows("peaks.fa")
+        .lacks("cI.sites")
+        .keys("<tab><enter>")
+        .shows("f finds a motif");
+    driver
+        .keys("fctcf<enter>b<lt>KKKx<enter>")
+        .name(&folder, "hits.tsv")
+        .shows("Wrote")
+        .keys("<c-s>")
+        .name(&folder, "s.toml")
+        .shows("Saved s.toml");
+    let scanned =
+        folder.output("scan jaspar:MA0139.2 peaks.fa --background uniform --cutoff p:5e-5 --keep best-per-sequence");
+    assert_eq!((folder.read("hits.tsv"), folder.output("run s.toml")), (scanned.clone(), scanned));
+    assert!(folder.output("run s.toml --check").starts_with("ok"));
+}
+
+#[test]
+fn a_saved_session_reopens_on_the_same_screen() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "jaspar:CTCF", "peaks.fa");
+    driver.keys("np+sstart<enter>/+<enter>jjm3v<right><down><c-s>").name(&folder, "s.toml").keys("3");
+    assert_eq!(Driver::new(Start::file(folder.join("s.toml"))).screen(), driver.screen());
+}
+
+#[test]
+fn an_export_follows_the_filter_and_a_chosen_order() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "cI.sites", "lambda.fa.gz");
+    driver.keys("/adj > 15 +<enter>sadj_score<enter>x<enter>").name(&folder, "hits.tsv");
+    assert_eq!(column(&folder.read("hits.tsv"), "start"), ["35591", "37951", "35615", "35635", "37974"]);
+    driver.keys("xlogo<enter>").name(&folder, "hits.tsv").shows("Replace it?").keys("<esc>");
+    driver.keys("x<enter>").name(&folder, "lambda.fa.gz").shows("one of the inputs");
+    driver.keys("wx<enter>").name(&folder, "sweep.svg");
+    assert!(folder.read("hits.tsv").starts_with("motif_id") && folder.read("sweep.svg").contains("Leave-one-out"));
+}
+
+#[test]
+fn two_workbenches_do_not_overwrite_each_other_unasked() {
+    let folder = Folder::new();
+    folder.output("scan cI.sites lambda.fa.gz --save-session s.toml");
+    let [mut first, mut second] = [(); 2].map(|()| Driver::new(Start::file(folder.join("s.toml"))));
+    first.keys("++<c-s>").shows("Saved").keys("++<c-s>").shows("Saved");
+    second.keys("--<c-s>").shows("changed by someone else").keys("<esc>").shows("toml*");
+    assert!(folder.read("s.toml").contains("sqrt:4"));
+    second.keys("<c-s>y").shows("Saved");
+    assert!(folder.read("s.toml").contains("sqrt:0.5"));
+}
+
+#[test]
+fn a_failed_save_keeps_the_work_and_does_not_quit() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "cI.sites", "lambda.fa.gz");
+    driver.keys("+qs").name(&folder, "absent/s.toml").shows("cannot write").shows("unsaved*");
+    assert_eq!(driver.workbench.take_orders(), []);
+    driver.keys("qs").name(&folder, "s.toml");
+    assert!(driver.workbench.take_orders().contains(&Order::Quit) && folder.read("s.toml").contains("sqrt:1.414"));
+}
+
+#[test]
+fn an_invalid_matrix_and_pasted_sequences_are_saved_as_typed() {
+    let folder = Folder::new();
+    let mut driver = Driver::new(Start::demo());
+    driver.keys("1<enter>oops<c-s>").name(&folder, "s.toml").shows("no result to check");
+    Driver::new(Start::file(folder.join("s.toml")))
+        .shows("oopsTATCACC")
+        .keys("<enter><right><right><right><right><c-w>")
+        .shows("29 hits");
+}
+
+#[test]
+fn a_missing_input_is_asked_for_and_a_changed_one_is_named() {
+    let folder = Folder::new();
+    folder.output("scan jaspar:MA0139.2 peaks.fa --save-session s.toml");
+    std::fs::rename(folder.join("peaks.fa"), folder.join("moved.fa")).unwrap();
+    let open = || Driver::new(Start::file(folder.join("s.toml")));
+    open().shows("peaks.fa is missing").name(&folder, "moved.fa").shows("40 sequences").keys("<c-s>");
+    assert!(folder.output("run s.toml --check").starts_with("ok"));
+    folder.edit("moved.fa", "peak1", "first");
+    open().shows("changed since").shows("40 sequences");
+}
+
+#[test]
+fn an_input_that_changes_while_open_is_not_vouched_for() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "jaspar:MA0139.2", "peaks.fa");
+    folder.edit("peaks.fa", ">peak1", ">extra\nACGT\n>peak1");
+    driver.keys("+").shows("40 sequences").keys("<c-s>").name(&folder, "s.toml").shows("changed since");
+    folder.fails("run s.toml --check", 1, "no result");
+    driver.keys(":reload<enter>").shows("41 sequences").keys("<c-s>");
+    assert!(folder.output("run s.toml --check").starts_with("ok"));
+}
+
+#[test]
+fn resume_takes_each_cut_off_workbench_in_turn_before_one_that_is_still_open() {
+    let folder = Folder::new();
+    let open = |start: Start| {
+        let mut config = Config::new(Colours::Indexed).unwrap();
+        config.state_folder = Some(folder.join("state"));
+        Driver::with(start, config)
+    };
+    let [first, second, _still_open] = ["++", "--", "rrr"].map(|keys| {
+        let mut driver = open(Start::demo());
+        driver.keys(keys).workbench.close().unwrap();
+        driver
+    });
+    drop((first, second));
+    let mut resumed = open(Start::resume());
+    resumed.shows("sqrt:0.5").shows("unsaved*");
+    open(Start::resume()).shows("sqrt:2");
+}

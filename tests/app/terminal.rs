@@ -1,0 +1,154 @@
+//! The real binary in a pseudo-terminal.
+
+use std::time::{Duration, Instant};
+
+use crate::pty::Terminal;
+use crate::support::{Folder, PROGRAM};
+
+fn start(folder: &Folder, arguments: &str) -> Terminal {
+    Terminal::start(PROGRAM.as_ref(), folder.path(), (80, 24), &arguments.split_whitespace().collect::<Vec<_>>())
+}
+
+fn lambda(folder: &Folder) -> Terminal {
+    let terminal = start(folder, "cI.sites lambda.fa.gz");
+    terminal.wait_for("35591");
+    terminal
+}
+
+#[track_caller]
+fn assert_restored(terminal: &Terminal) {
+    terminal.wait_until("the normal screen", |screen| !screen.alternate_screen());
+    let screen = terminal.screen();
+    assert!(
+        !screen.hide_cursor()
+            && !screen.bracketed_paste()
+            && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+    );
+}
+
+#[test]
+fn open_edit_step_scroll_save_reopen_quit() {
+    let folder = Folder::new();
+    let mut terminal = start(&folder, "");
+    terminal.expect("", "Demo");
+    terminal.expect("quit\r", "");
+    assert!(terminal.wait_for_exit());
+
+    let mut terminal = lambda(&folder);
+    let cooked = start(&folder, "--version").master.get_termios();
+    assert_ne!(terminal.master.get_termios(), cooked);
+    terminal.expect("1\r", "Editing");
+    terminal.expect("\x1b[200~TAACACCGTGCGTGTTG\r\x1b[201~", "7 sites");
+    terminal.expect("\x1b", "1 Matrix");
+    terminal.expect("4++", "2×√7×b");
+    terminal.wait_for("scanned in");
+    terminal.wait_for_quiet();
+    terminal.send("\x1b[6~jj");
+    terminal.wait_until("the second page", |screen| !screen.contents().contains("35591"));
+    terminal.expect("\x13", "Save the session as");
+    terminal.expect("s.toml\r", "Saved s.toml");
+    let panes = |terminal: &Terminal| {
+        terminal
+            .screen()
+            .rows(0, 80)
+            .take(22)
+            .filter(|row| !row.contains("4 Hits"))
+            .map(|row| row.replace("+NC", " NC"))
+            .collect::<Vec<_>>()
+    };
+    terminal.wait_for_quiet();
+    let before = panes(&terminal);
+    terminal.send("q");
+    assert!(terminal.wait_for_exit());
+    assert_restored(&terminal);
+    assert_eq!(terminal.master.get_termios(), cooked);
+
+    let mut terminal = start(&folder, "s.toml");
+    terminal.wait_for("scanned in");
+    terminal.wait_for_quiet();
+    assert_eq!(panes(&terminal), before);
+    terminal.expect("-q", "unsaved changes");
+    terminal.send("y");
+    assert!(terminal.wait_for_exit() && folder.output("run s.toml --check").starts_with("ok"));
+}
+
+#[test]
+fn idleness_writes_nothing_and_a_step_of_the_selection_under_a_kilobyte() {
+    let folder = Folder::new();
+    let mut terminal = lambda(&folder);
+    let at_start = String::from_utf8(terminal.wait_for_quiet()).unwrap();
+    assert!(["\x1b[6n", "\x1b[c", "\x1b[?u", "\x1b]"].iter().all(|query| !at_start.contains(query)));
+    std::thread::sleep(Duration::from_millis(500));
+    assert_eq!(terminal.take_bytes(), b"");
+    // The eighth step turns the page.
+    for step in 1..=9 {
+        let before = terminal.screen().contents();
+        terminal.send("j");
+        terminal.wait_until("a step", |screen| screen.contents() != before);
+        let bytes = terminal.wait_for_quiet().len();
+        assert!(bytes < 1000, "step {step} wrote {bytes} bytes");
+    }
+    terminal.hang_up();
+}
+
+#[test]
+fn a_hang_up_ends_the_process_and_resume_brings_back_half_typed_text() {
+    let folder = Folder::new();
+    let mut terminal = lambda(&folder);
+    terminal.expect("1\rGATTA", "GATTATATCACC");
+    terminal.hang_up();
+    let terminal = start(&folder, "--resume");
+    terminal.wait_for("GATTATATCACC");
+    terminal.hang_up();
+}
+
+#[test]
+fn resume_works_after_kill_9() {
+    let folder = Folder::new();
+    let mut terminal = lambda(&folder);
+    terminal.expect("++", "sqrt:2");
+    let is_autosaved = || {
+        let slots = std::fs::read_dir(folder.join(".local/state/motifdeck/autosave")).into_iter().flatten().flatten();
+        slots
+            .filter_map(|slot| std::fs::read_to_string(slot.path().join("session.toml")).ok())
+            .any(|text| text.contains("sqrt:2"))
+    };
+    let started = Instant::now();
+    while !is_autosaved() {
+        assert!(started.elapsed().as_secs() < 60, "no autosave");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    terminal.signal("KILL");
+    assert!(!terminal.wait_for_exit());
+    let terminal = start(&folder, "--resume");
+    terminal.wait_for("sqrt:2");
+    terminal.hang_up();
+}
+
+#[test]
+fn suspend_and_termination_restore_the_terminal() {
+    let folder = Folder::new();
+    let mut terminal = lambda(&folder);
+    terminal.send("\x1a");
+    assert_restored(&terminal);
+    terminal.wait_for_quiet();
+    terminal.signal("CONT");
+    terminal.wait_for("35591");
+    terminal.expect("+", "sqrt:1.414");
+    terminal.signal("TERM");
+    terminal.wait_for_exit();
+    assert_restored(&terminal);
+}
+
+#[test]
+fn copy_uses_osc_52_and_a_resize_redraws() {
+    let folder = Folder::new();
+    let mut terminal = lambda(&folder);
+    terminal.expect("y", "clipboard");
+    assert!(String::from_utf8_lossy(&terminal.take_bytes()).contains("\x1b]52;c;Y0kJCU5D"));
+    terminal.master.resize(portable_pty::PtySize { rows: 12, cols: 50, ..Default::default() }).unwrap();
+    terminal.wait_until("one pane", |screen| {
+        !screen.contents().contains("Settings") && screen.contents().contains("35591")
+    });
+    terminal.hang_up();
+}
