@@ -51,15 +51,21 @@ impl Background {
         Ok(())
     }
 
+    pub(crate) fn check_order(order: usize, letters: usize) -> Result<()> {
+        match order {
+            1.. if letters != 4 => bail!("Markov backgrounds are for nucleotides; protein takes order 0"),
+            0..=MAX_ORDER => Ok(()),
+            _ => bail!("order {order} is past the limit, {MAX_ORDER}"),
+        }
+    }
+
     /// A nucleotide model whose order follows from the number of `transitions`: 4 for each context.
     pub fn markov(frequencies: Vec<f64>, transitions: Vec<f64>) -> Result<Self> {
         let base = Self::from_frequencies(frequencies)?;
         let Some(order) = (1..=MAX_ORDER).find(|order| transitions.len() == 4 << (2 * order)) else {
             bail!("{} transitions fit no Markov order from 1 to the limit, {MAX_ORDER}", transitions.len());
         };
-        if base.frequencies.len() != 4 {
-            bail!("Markov backgrounds are for nucleotides; protein takes order 0");
-        }
+        Self::check_order(order, base.frequencies.len())?;
         transitions.chunks(4).try_for_each(Self::check_shares)?;
         Ok(base.with_transitions(order, transitions))
     }

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::{Kind, Motif, Probabilities, Table, check_width};
-use crate::Result;
+use super::{Kind, Motif, Probabilities, Table, check_cells, check_width};
 use crate::error::bail;
-use crate::text::rounded;
+use crate::text::{counted, rounded};
+use crate::{Error, Result};
 
 /// Flanking columns with less information than this are weak.
 pub const WEAK_BITS: f64 = 0.3;
@@ -29,7 +29,7 @@ pub fn reverse_complement(motif: &Motif) -> Result<Motif> {
 pub fn palindromic(motif: &Motif) -> Result<Motif> {
     let mirror = reverse_complement(motif)?.table;
     let cells = motif.table.cells().iter().zip(mirror.cells()).map(|(a, b)| rounded((a + b) / 2.0, 12));
-    Ok(with_table(motif, Table::new(mirror.letters(), cells.collect())))
+    with_table(motif, Table::new(mirror.letters(), cells.collect()))
 }
 
 /// Drops the columns under [`WEAK_BITS`] from both ends.
@@ -64,11 +64,16 @@ pub fn insert_spacer(motif: &Motif, before: usize) -> Result<Motif> {
 
 /// Replaces `removed` by `added` columns without a preference.
 fn splice(motif: &Motif, removed: Range<usize>, added: usize, empty: bool) -> Result<Motif> {
+    if removed.end > motif.width() {
+        bail!("the matrix has only {}", counted(motif.width(), "column"));
+    }
     check_width(motif.width() - removed.len() + added)?;
     let letters = motif.alphabet.size();
     let any = if motif.alphabet.is_protein() { "X" } else { "N" };
     let (total, symbol) = match (motif.kind.of_table(), motif.counts(None)) {
         (Kind::Probabilities, _) => (1.0, any),
+        // Every site gains a letter, whatever gaps it has elsewhere.
+        _ if motif.kind == Kind::Sites && !empty => (motif.words.len() as f64, any),
         (_, Some(counts)) if !empty => (counts.sites(), any),
         _ => (0.0, "-"),
     };
@@ -84,11 +89,11 @@ fn splice(motif: &Motif, removed: Range<usize>, added: usize, empty: bool) -> Re
 
 /// Sets one cell. For probabilities the rest of the column is scaled to keep its sum at 1.
 pub fn set_cell(motif: &Motif, column: usize, letter: usize, value: f64) -> Result<Motif> {
+    cell(motif, column, letter)?;
     let mut table = motif.table.clone();
     let cells = &mut table[column];
     match motif.kind.of_table() {
         Kind::Probabilities if !(0.0..=1.0).contains(&value) => bail!("a probability lies between 0 and 1"),
-        Kind::Counts if value < 0.0 => bail!("a count cannot be negative"),
         Kind::Probabilities => {
             cells[letter] = 0.0;
             let (rest, others) = (cells.iter().sum::<f64>(), (cells.len() - 1) as f64);
@@ -99,7 +104,7 @@ pub fn set_cell(motif: &Motif, column: usize, letter: usize, value: f64) -> Resu
         _ => {}
     }
     cells[letter] = value;
-    Ok(with_table(motif, table))
+    with_table(motif, table)
 }
 
 /// Moves one cell by one count, or by a step that suits probabilities or weights.
@@ -109,7 +114,7 @@ pub fn step_cell(motif: &Motif, column: usize, letter: usize, up: bool) -> Resul
         Kind::Weights => (0.1, f64::MIN, f64::MAX),
         _ => (1.0, 0.0, f64::MAX),
     };
-    let value = motif.table[column][letter];
+    let value = cell(motif, column, letter)?;
     if !value.is_finite() {
         bail!("−∞ cannot be stepped; type a value");
     }
@@ -117,6 +122,13 @@ pub fn step_cell(motif: &Motif, column: usize, letter: usize, up: bool) -> Resul
     set_cell(motif, column, letter, moved.clamp(low, high))
 }
 
-fn with_table(motif: &Motif, table: Table) -> Motif {
-    Motif { table, kind: motif.kind.of_table(), words: Vec::new(), ..motif.clone() }
+fn cell(motif: &Motif, column: usize, letter: usize) -> Result<f64> {
+    let value = motif.table.columns().nth(column).and_then(|cells| cells.get(letter));
+    value.copied().ok_or_else(|| Error::new("the matrix has no such cell"))
+}
+
+fn with_table(motif: &Motif, table: Table) -> Result<Motif> {
+    let kind = motif.kind.of_table();
+    table.columns().try_for_each(|column| check_cells(column, kind))?;
+    Ok(Motif { table, kind, words: Vec::new(), undecided: false, ..motif.clone() })
 }

@@ -157,6 +157,24 @@ impl Motif {
     }
 }
 
+/// Refuses a column that could not be scored.
+pub(crate) fn check_cells(column: &[f64], kind: Kind) -> Result<()> {
+    // Past these, sums lose the precision that the cutoff's tolerance counts on.
+    let limit = if kind == Kind::Weights { 1e6 } else { 1e15 };
+    if let Some(huge) = column.iter().find(|&&cell| !(cell.abs() <= limit || cell == f64::NEG_INFINITY)) {
+        bail!("{huge:e} is past the limit of {limit:e} for {kind}");
+    }
+    match kind {
+        Kind::Weights if !column.iter().any(|cell| cell.is_finite()) => {
+            bail!("every weight is -inf, so nothing could match")
+        }
+        Kind::Counts | Kind::Probabilities if column.iter().any(|&cell| cell < 0.0) => {
+            bail!("{kind} cannot be negative")
+        }
+        _ => Ok(()),
+    }
+}
+
 pub(crate) fn check_width(width: usize) -> Result<()> {
     match width {
         0 => bail!("the matrix has no columns"),

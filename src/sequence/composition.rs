@@ -17,7 +17,9 @@ const PIECE: usize = 1 << 20;
 
 /// Counts over long spans, kept because every change of a setting asks for them again.
 #[derive(Debug, Default)]
-pub(super) struct Memo(Mutex<FxHashMap<(Range<usize>, usize), Arc<[u64]>>>);
+pub(super) struct Memo(Mutex<FxHashMap<SpanAndLength, Arc<[u64]>>>);
+
+type SpanAndLength = (Range<usize>, usize);
 
 impl Sequences {
     /// Estimates a background from the known letters in `span`, as read on `strands`.
@@ -28,6 +30,7 @@ impl Sequences {
         strands: Strands,
         progress: &Progress,
     ) -> Result<Background> {
+        Background::check_order(order, self.alphabet().size())?;
         let letters = self.word_counts(span.clone(), 1, strands, progress)?;
         Ok(match order {
             0 => Background::estimate(&letters),
