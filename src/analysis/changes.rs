@@ -1,6 +1,6 @@
 //! The hits gained and lost between two scans of the same letters.
 
-use super::similar::{Alignment, align};
+use super::similar::align_edit;
 use crate::alphabet::Strand;
 use crate::scan::{Found, Hit};
 use crate::{Progress, Result};
@@ -23,11 +23,8 @@ impl Changes {
         if !(before.holds_all() && after.holds_all() && old.sequences.shares_positions(&new.sequences)) {
             return Ok(None);
         }
-        let related = align(&new.model.recipe.motif, &old.model.recipe.motif)
-            .ok()
-            .filter(|alignment| alignment.similarity >= RELATED);
-        let Alignment { offset, strand: turned, .. } =
-            related.unwrap_or(Alignment { similarity: 0.0, offset: 0, strand: Strand::Plus });
+        let edit = align_edit(&new.model.recipe.motif, &old.model.recipe.motif);
+        let (offset, turned) = if edit.similarity >= RELATED { (edit.offset, edit.strand) } else { (0, Strand::Plus) };
         let moved = |hit: &Hit| {
             let strand = hit.place.strand().flipped_if(turned == Strand::Minus);
             let shift =

@@ -6,9 +6,10 @@
 
 use std::sync::Arc;
 
+use super::prior::log2_sum;
 use crate::Result;
 use crate::alphabet::{Alphabet, Strand};
-use crate::motif::{Motif, Pseudocount, Table};
+use crate::motif::{Counts, Motif, Pseudocount, Table};
 
 /// The best way to lay one matrix under another.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,21 +22,45 @@ pub struct Alignment {
 }
 
 fn departures(motif: &Motif) -> Result<Table> {
-    let even = vec![1.0 / motif.alphabet.size() as f64; motif.alphabet.size()];
-    let table =
-        motif.counts_for("comparison", None)?.probabilities(&Pseudocount::None, &even).map(|_, share| share - even[0]);
+    Ok(departures_of(&motif.counts_for("comparison", None)?))
+}
+
+fn departures_of(counts: &Counts) -> Table {
+    let even = vec![1.0 / counts.letters() as f64; counts.letters()];
+    let table = counts.probabilities(&Pseudocount::None, &even).map(|_, share| share - even[0]);
     let length = table.cells().iter().map(|cell| cell * cell).sum::<f64>().sqrt();
-    Ok(table.map(|_, cell| if length > 1e-9 { cell / length } else { 0.0 }))
+    table.map(|_, cell| if length > 1e-9 { cell / length } else { 0.0 })
 }
 
 /// Ties go to the plus strand, then to the smallest shift. Both strands are tried if both motifs are DNA.
 pub fn align(query: &Motif, other: &Motif) -> Result<Alignment> {
-    Ok(align_to(&departures(query)?, query.alphabet, &departures(other)?, other.alphabet))
+    Ok(align_to(&departures(query)?, &departures(other)?, are_dna(query, other)))
 }
 
-fn align_to(query: &Table, alphabet: Alphabet, other: &Table, other_alphabet: Alphabet) -> Alignment {
+/// As [`align`], for a matrix and an edit of it. RNA may have been turned too, and weights are read as bits,
+/// which is close enough to tell how far an edit moved them.
+pub(super) fn align_edit(edited: &Motif, original: &Motif) -> Alignment {
+    let shape = |motif: &Motif| {
+        let as_bits = || {
+            let mut shares = motif.table.clone();
+            for column in shares.columns_mut() {
+                let total = log2_sum(column);
+                column.iter_mut().for_each(|weight| *weight = libm::exp2(*weight - total));
+            }
+            Counts::new(shares)
+        };
+        departures_of(&motif.counts(None).unwrap_or_else(as_bits))
+    };
+    align_to(&shape(edited), &shape(original), !edited.alphabet.is_protein())
+}
+
+fn are_dna(query: &Motif, other: &Motif) -> bool {
+    query.alphabet == Alphabet::Dna && other.alphabet == Alphabet::Dna
+}
+
+fn align_to(query: &Table, other: &Table, both_strands: bool) -> Alignment {
     let mut best = Alignment { similarity: 0.0, offset: 0, strand: Strand::Plus };
-    let mirror = (alphabet == Alphabet::Dna && other_alphabet == Alphabet::Dna).then(|| other.reverse_complement());
+    let mirror = both_strands.then(|| other.reverse_complement());
     let reach = if query.letters() == other.letters() { query.width().max(other.width()) as isize } else { 0 };
     for (strand, other) in [(Strand::Plus, Some(other)), (Strand::Minus, mirror.as_ref())] {
         let Some(other) = other else { continue };
@@ -55,9 +80,8 @@ fn align_to(query: &Table, alphabet: Alphabet, other: &Table, other_alphabet: Al
 pub fn most_alike(query: &Motif, library: &[Arc<Motif>]) -> Result<Vec<(Arc<Motif>, Alignment)>> {
     let mine = departures(query)?;
     let comparable = library.iter().filter(|other| other.alphabet.size() == query.alphabet.size());
-    let aligned = |other: &Arc<Motif>| {
-        Some((other.clone(), align_to(&mine, query.alphabet, &departures(other).ok()?, other.alphabet)))
-    };
+    let aligned =
+        |other: &Arc<Motif>| Some((other.clone(), align_to(&mine, &departures(other).ok()?, are_dna(query, other))));
     let mut matches: Vec<_> = comparable.filter_map(aligned).collect();
     matches.sort_by(|a, b| b.1.similarity.total_cmp(&a.1.similarity));
     Ok(matches)
