@@ -45,7 +45,7 @@ impl Trial {
         let mut cut = false;
         let mut sampled = |whole: &Arc<Sequences>, role: &str| -> Result<Arc<Sequences>> {
             if whole.letters() <= MOST_LETTERS {
-                return Ok(whole.clone());
+                return as_separate_records(whole);
             }
             let sample = whole.sample(LONGEST, MOST_LETTERS);
             description += &format!("; of the {role}, {}", sample.note.unwrap_or_default());
@@ -63,6 +63,15 @@ impl Trial {
         };
         Ok(Self { input, control, description, obstacle })
     }
+}
+
+/// A scan reports a site once where regions overlap. Their shuffles share no sites, and would seem to have more.
+fn as_separate_records(sequences: &Arc<Sequences>) -> Result<Arc<Sequences>> {
+    if !sequences.has_genome_coordinates() {
+        return Ok(sequences.clone());
+    }
+    let records: Vec<_> = (0..sequences.record_count()).map(|record| sequences.record_span(record)).collect();
+    sequences.excerpts(&records).map(Arc::new)
 }
 
 /// Shuffles each run of known letters on its own, keeping its dinucleotide counts, or for protein its letters.
