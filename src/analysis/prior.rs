@@ -65,19 +65,34 @@ impl Prior {
             }
             Self::Listed(list) | Self::Fixed(list) => power(list.get(x).copied().unwrap_or(0.0), 1),
         };
-        let weights: Vec<f64> = (0..=most).map(weight).collect();
-        let total = log2_sum(&weights).max(f64::MIN);
-        Belief { log2: weights.iter().map(|weight| weight - total).collect(), fixed: matches!(self, Self::Fixed(_)) }
+        Belief::new((0..=most).map(weight).collect(), matches!(self, Self::Fixed(_)))
     }
 }
 
 impl Belief {
+    fn new(mut log2: Vec<f64>, fixed: bool) -> Self {
+        let total = log2_sum(&log2).max(f64::MIN);
+        log2.iter_mut().for_each(|weight| *weight -= total);
+        Self { log2, fixed }
+    }
+
     pub fn most(&self) -> usize {
         self.log2.len() - 1
     }
 
     pub fn probabilities(&self) -> impl Iterator<Item = f64> {
         self.log2.iter().map(|&log2| libm::exp2(log2))
+    }
+
+    /// This belief with each instance discounted by the factor that brings its mean down to about `mean`.
+    /// One that expects no more than that stays as it is, and so does a fixed one.
+    pub(super) fn lowered_to(&self, mean: f64) -> Self {
+        let lower = |belief: Self, bits: f64| {
+            let weights = belief.log2.iter().enumerate().map(|(x, log2)| log2 - x as f64 * bits);
+            let lowered = Self::new(weights.collect(), false);
+            if !self.fixed && mean_of(lowered.probabilities()) > mean { lowered } else { belief }
+        };
+        [8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().fold(self.clone(), lower)
     }
 
     /// From log₂ Z_x and log₂ C_x, each from x = 0.
@@ -107,13 +122,17 @@ impl Posterior {
     }
 
     pub fn expected(&self) -> f64 {
-        self.probabilities.iter().enumerate().map(|(x, probability)| x as f64 * probability).sum()
+        mean_of(self.probabilities.iter().copied())
     }
 
     /// Ties go to the smaller number.
     pub fn most_probable(&self) -> usize {
         (0..self.probabilities.len()).fold(0, |best, x| if self.of(x) > self.of(best) { x } else { best })
     }
+}
+
+fn mean_of(probabilities: impl Iterator<Item = f64>) -> f64 {
+    probabilities.enumerate().map(|(x, probability)| x as f64 * probability).sum()
 }
 
 /// log₂ of the sum of numbers given as their log₂.

@@ -51,12 +51,8 @@ pub fn discover(
     if settings.background == BackgroundChoice::Record {
         bail!("discovery needs one background for all sequences; choose another than `record`");
     }
-    if let Some(motif) = &plan.from {
-        data.setup(motif, settings, progress)?;
-    }
-    if data.sequences.is_protein() && plan.strands != crate::alphabet::Strands::Plus {
-        bail!("protein has no minus strand");
-    }
+    let from = plan.from.as_deref().map(|motif| Arc::new(motif.clone().following(data.sequences.alphabet())));
+    let plan = &Plan { from, ..plan.clone() };
     let (background, source, warnings) = data.background(&with_order(data, settings), plan.alphabet, progress)?;
     let mut discovery = sampler::discover(&data.sequences, &background, plan, progress, show)?;
     discovery

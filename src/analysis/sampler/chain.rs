@@ -5,9 +5,9 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::field::{Field, Site};
-use crate::analysis::Posterior;
 use crate::analysis::placements::{Placements, Wide, weigh};
-use crate::motif::{Motif, Pseudocount, Table};
+use crate::analysis::{Belief, Posterior};
+use crate::motif::{Motif, Pseudocount, Pssm, Table};
 use crate::scan::dense::Scorer;
 use crate::{Progress, Result};
 
@@ -31,6 +31,8 @@ pub(super) struct Outcome {
     pub sites: Vec<Site>,
     pub counts: Table,
     pub log_likelihood: f64,
+    /// What runs are compared by: the log₂ likelihood under the prior fitted to these sites.
+    pub merit: f64,
 }
 
 impl Outcome {
@@ -49,11 +51,11 @@ impl Outcome {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
+#[derive(Clone, Copy)]
+enum Mode<'a> {
     OneSite,
     Free,
-    Greedy,
+    Greedy(&'a Belief),
 }
 
 pub(super) struct Chain<'a> {
@@ -83,7 +85,7 @@ impl<'a> Chain<'a> {
             sites: vec![Vec::new(); field.units.len()],
             counts: vec![0.0; cells],
             total: 0.0,
-            numerators: vec![libm::log2f(field.pseudocount() as f32); cells],
+            numerators: vec![libm::log2f(field.sampling_pseudocount()); cells],
             scorer: Scorer::new(Level::new()),
             scores: vec![Vec::new(); plan.strands.each().len()],
             weights: Vec::new(),
@@ -110,38 +112,53 @@ impl<'a> Chain<'a> {
                     .counts_for("refining", None)?
                     .probabilities(&Pseudocount::default(), frequencies)
                     .log_odds(frequencies);
-                self.scorer.set(pssm.cells().iter().map(|&cell| cell as f32), pssm.letters());
+                self.aim_at(&pssm);
                 let sites = units.clone().flat_map(|unit| self.choose(unit, Mode::Free)).collect();
                 self.replace_all(sites);
             }
         }
+        // A refined matrix keeps its frame, so that it can be compared with the original.
+        let may_shift = !matches!(start, Start::Matrix(_));
         for sweep in 1..=one_site + free {
             self.sweep(if sweep <= one_site { Mode::OneSite } else { Mode::Free }, progress)?;
             if sweep % SWEEPS_PER_SHIFT == 0 {
-                // A refined matrix keeps its frame, so that it can be compared with the original.
-                if !matches!(start, Start::Matrix(_)) {
+                if may_shift {
                     self.shift();
                 }
                 watch(field.tally(self.sites.iter().flatten().copied()));
             }
         }
-        for _ in 0..GREEDY_SWEEPS {
-            if !self.sweep(Mode::Greedy, progress)? {
+        for sweep in 0..GREEDY_SWEEPS {
+            // Chance matches can hold the frame in the wrong place until the first greedy sweep drops them.
+            if may_shift && sweep > 0 {
+                self.shift();
+            }
+            if !self.sweep(Mode::Greedy(&self.fitted_belief()), progress)? {
                 break;
             }
         }
         if self.sites.iter().filter(|sites| !sites.is_empty()).count() < 2 {
             return Ok(None);
         }
-        self.aim();
-        let log_likelihood =
-            units.map(|unit| self.posterior(unit).log2_likelihood).sum::<f64>() * std::f64::consts::LN_2;
         let sites = self.sites.concat();
-        Ok(Some(Outcome { counts: field.tally(sites.iter().copied()), sites, log_likelihood }))
+        let counts = field.tally(sites.iter().copied());
+        self.aim_at(&field.theta(&counts).log_odds(field.background.frequencies()));
+        let (fitted, mut log_likelihood, mut merit) = (self.fitted_belief(), 0.0, 0.0);
+        for unit in units {
+            log_likelihood += self.posterior(unit).log2_likelihood * std::f64::consts::LN_2;
+            merit += fitted.update(self.placements.log2_totals(), &field.units[unit].log2_placements).log2_likelihood;
+        }
+        Ok(Some(Outcome { sites, counts, log_likelihood, merit }))
+    }
+
+    /// The prior, lowered to the number of sites there are. One that expects more would fill the empty sequences
+    /// with chance matches, and favour a matrix blurred enough to have them.
+    fn fitted_belief(&self) -> Belief {
+        self.field.belief.lowered_to(f64::from(self.total) / self.sites.len() as f64)
     }
 
     /// Chooses each unit's sites anew, with θ built without it. Returns whether any moved.
-    fn sweep(&mut self, mode: Mode, progress: &Progress) -> Result<bool> {
+    fn sweep(&mut self, mode: Mode<'_>, progress: &Progress) -> Result<bool> {
         let mut moved = false;
         for unit in 0..self.sites.len() {
             progress.check()?;
@@ -157,7 +174,7 @@ impl<'a> Chain<'a> {
     }
 
     fn count(&mut self, site: Site, change: f32) {
-        let (frequencies, pseudocount) = (self.field.background.frequencies(), self.field.pseudocount() as f32);
+        let (frequencies, pseudocount) = (self.field.background.frequencies(), self.field.sampling_pseudocount());
         self.total += change;
         for cell in self.field.cells(site) {
             self.counts[cell] += change;
@@ -178,16 +195,24 @@ impl<'a> Chain<'a> {
 
     /// Points the scorer at θ of the counted sites.
     fn aim(&mut self) {
-        let denominator = libm::log2f(self.total + self.field.pseudocount() as f32);
+        let denominator = libm::log2f(self.total + self.field.sampling_pseudocount());
         self.scorer
             .set(self.numerators.iter().map(|numerator| numerator - denominator), self.field.plan.alphabet.size());
     }
 
-    fn sum_placements(&mut self, unit: usize, most: usize) {
+    fn aim_at(&mut self, pssm: &Pssm) {
+        self.scorer.set(pssm.cells().iter().map(|&cell| cell as f32), pssm.letters());
+    }
+
+    fn weigh_windows(&mut self, unit: usize) {
         for (&strand, scores) in self.field.plan.strands.each().iter().zip(&mut self.scores) {
             self.scorer.score(&self.field.units[unit].strip, strand, scores);
         }
         weigh(&self.scores, &mut self.weights);
+    }
+
+    fn sum_placements(&mut self, unit: usize, most: usize) {
+        self.weigh_windows(unit);
         self.placements.restart(most);
         self.placements.extend(&self.weights, false);
     }
@@ -199,31 +224,27 @@ impl<'a> Chain<'a> {
     }
 
     /// The unit's sites under the scorer's matrix, in order.
-    fn choose(&mut self, unit: usize, mode: Mode) -> Vec<Site> {
-        let x = match mode {
+    fn choose(&mut self, unit: usize, mode: Mode<'_>) -> Vec<Site> {
+        let windows = match mode {
             Mode::OneSite => {
                 self.sum_placements(unit, 1);
-                1
+                self.draw_windows(1)
             }
-            Mode::Greedy => self.posterior(unit).most_probable(),
             Mode::Free => {
                 let (posterior, mut left) = (self.posterior(unit), self.random.random::<f64>());
                 let mut spent = |probability: &f64| {
                     left -= probability;
                     left < 0.0
                 };
-                posterior.probabilities.iter().position(&mut spent).unwrap_or(0)
+                self.draw_windows(posterior.probabilities.iter().position(&mut spent).unwrap_or(0))
             }
-        };
-        let windows: Vec<usize> = match mode {
-            Mode::Greedy => (0..x).filter_map(|_| self.take_best()).collect(),
-            _ => self.placements.draw(x, || self.random.random()).collect(),
+            Mode::Greedy(belief) => self.most_probable_windows(unit, belief),
         };
         let strands = self.field.plan.strands.each();
-        let mut sites = Vec::with_capacity(x);
+        let mut sites = Vec::with_capacity(windows.len());
         for window in windows {
             let gap = self.scores[strands.len() - 1][window] - self.scores[0][window];
-            let luck = if mode == Mode::Greedy { 0.5 } else { self.random.random::<f32>() };
+            let luck = if matches!(mode, Mode::Greedy(_)) { 0.5 } else { self.random.random::<f32>() };
             let first = luck * (1.0 + libm::exp2f(gap)) <= 1.0;
             sites.push(Site { unit, window, strand: strands[if first { 0 } else { strands.len() - 1 }] });
         }
@@ -231,17 +252,32 @@ impl<'a> Chain<'a> {
         sites
     }
 
-    /// The window with the largest W, which then rules out those that overlap it.
-    fn take_best(&mut self) -> Option<usize> {
+    fn draw_windows(&mut self, x: usize) -> Vec<usize> {
+        self.placements.draw(x, || self.random.random()).collect()
+    }
+
+    /// The best windows, as many as make the most probable placement. Pr(x|S) would not do here: many weak windows
+    /// can make a site likely without any one of them being likely to be it.
+    fn most_probable_windows(&mut self, unit: usize, belief: &Belief) -> Vec<usize> {
+        self.weigh_windows(unit);
+        let counts = &self.field.units[unit].log2_placements;
+        let (mut windows, mut log2_products) = (Vec::new(), vec![0.0]);
+        for (window, weight) in (1..counts.len()).map_while(|_| self.take_best()) {
+            log2_products.push(log2_products[windows.len()] + weight.log2());
+            windows.push(window);
+        }
+        windows.truncate(belief.update(log2_products.into_iter(), counts).most_probable());
+        windows
+    }
+
+    /// The window with the largest W, and that W. It then rules out the windows that overlap it.
+    fn take_best(&mut self) -> Option<(usize, Wide)> {
         let (weights, width) = (&mut self.weights, self.field.plan.width);
-        let open = (0..weights.len()).filter(|&window| !weights[window].is_zero());
-        let best = open.reduce(|best, window| if weights[window].exceeds(weights[best]) { window } else { best })?;
-        weights
-            .iter_mut()
-            .take(best + width)
-            .skip((best + 1).saturating_sub(width))
-            .for_each(|weight| *weight = Wide::ZERO);
-        Some(best)
+        let open = weights.iter().copied().enumerate().filter(|(_, weight)| !weight.is_zero());
+        let (best, weight) = open.reduce(|best, next| if next.1.exceeds(best.1) { next } else { best })?;
+        let end = weights.len().min(best + width);
+        weights[(best + 1).saturating_sub(width)..end].fill(Wide::ZERO);
+        Some((best, weight))
     }
 
     /// Moves all sites together if that makes a stronger matrix. Sampling one at a time never leaves a shifted frame.

@@ -108,14 +108,16 @@ impl<'a> Field<'a> {
         Table::new(self.plan.alphabet.size(), cells)
     }
 
-    /// The total pseudocount, 1/√K.
-    pub fn pseudocount(&self) -> f64 {
-        1.0 / (self.units.len() as f64).sqrt()
+    /// The total pseudocount while sampling. Under the published 1/√K, one letter that no other site has all but
+    /// rules a site out. The wider the motif, the more sites have such a letter, until only the most typical are left.
+    pub fn sampling_pseudocount(&self) -> f32 {
+        (self.plan.alphabet.size() as f32 / 4.0).max(self.plan.width as f32 / 10.0)
     }
 
+    /// θ as it is published and reported, with a total pseudocount of 1/√K.
     pub fn theta(&self, counts: &Table) -> Probabilities {
-        let frequencies = self.background.frequencies();
-        Probabilities::new(counts.map(|letter, count| count + frequencies[letter] * self.pseudocount()).normalised())
+        let (frequencies, pseudocount) = (self.background.frequencies(), 1.0 / (self.units.len() as f64).sqrt());
+        Probabilities::new(counts.map(|letter, count| count + frequencies[letter] * pseudocount).normalised())
     }
 
     /// The sum of log₂ W over `sites`, under the matrix that they make.

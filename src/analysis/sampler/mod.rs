@@ -15,6 +15,7 @@ use super::Prior;
 use crate::alphabet::{Alphabet, Strands};
 use crate::error::bail;
 use crate::motif::{Background, Motif, check_width};
+use crate::scan::Search;
 use crate::sequence::{Place, Sequences};
 use crate::text::counted;
 use crate::{Progress, Result};
@@ -43,8 +44,31 @@ pub struct Plan {
     pub seed: u64,
     /// A matrix to start from, in place of random sites. Its width must be `width`.
     pub from: Option<Arc<Motif>>,
-    /// Whether half the runs start from over-represented words. Without, all follow the published schedule.
+    /// Whether half the runs start from over-represented words. Without, all start from random sites.
     pub word_starts: bool,
+}
+
+impl Plan {
+    fn check(&self, sequences: &Sequences, background: &Background) -> Result<()> {
+        check_width(self.width)?;
+        let letters = self.alphabet.size();
+        if sequences.alphabet().size() != letters || background.frequencies().len() != letters {
+            bail!("a {} motif needs sequences and a background of the same letters", self.alphabet.title());
+        }
+        if self.alphabet.is_protein() && self.strands != Strands::Plus {
+            bail!("protein has no minus strand");
+        }
+        if self.most_instances == 0 {
+            bail!("with -M 0 no sequence may hold a site");
+        }
+        match &self.from {
+            Some(motif) if motif.width() != self.width => {
+                bail!("the matrix to refine is {} wide, not {}", motif.width(), self.width)
+            }
+            Some(motif) => Search::check_alphabets(motif, sequences),
+            None => Ok(()),
+        }
+    }
 }
 
 /// One motif with its sites.
@@ -79,10 +103,7 @@ pub fn discover(
     progress: &Progress,
     show: &(dyn Fn(Motif) + Sync),
 ) -> Result<Discovery> {
-    check_width(plan.width)?;
-    if plan.most_instances == 0 {
-        bail!("with -M 0 no sequence may hold a site");
-    }
+    plan.check(sequences, background)?;
     let (mut field, note) = Field::new(sequences, background, plan);
     if field.units.len() < 2 {
         bail!("discovery needs two or more sequences with {} in a row", counted(plan.width, "known letter"));
@@ -132,12 +153,12 @@ fn best_of_runs(
     let seeds =
         if plan.word_starts && from.is_none() { seeds::find(field, most.div_ceil(2), progress)? } else { Vec::new() };
     let best_shown = Mutex::new(f64::NEG_INFINITY);
-    let offer = |log_likelihood: f64, counts| {
+    let offer = |merit: f64, counts| {
         let mut best = best_shown.lock().unwrap_or_else(PoisonError::into_inner);
-        if log_likelihood >= *best
+        if merit >= *best
             && let Ok(motif) = Motif::new(plan.alphabet, crate::motif::Kind::Counts, counts)
         {
-            *best = log_likelihood;
+            *best = merit;
             show(motif);
         }
     };
@@ -154,7 +175,7 @@ fn best_of_runs(
             }
         };
         let outcome = Chain::new(field, [plan.seed, number as u64, run as u64]).run(start, progress, watch)?;
-        outcome.iter().for_each(|outcome| offer(outcome.log_likelihood, outcome.counts.clone()));
+        outcome.iter().for_each(|outcome| offer(outcome.merit, outcome.counts.clone()));
         progress.advance(1).map(|()| outcome)
     };
     let (mut outcomes, mut runs, mut agreeing) = (Vec::<Outcome>::new(), 0, 0);
@@ -164,7 +185,7 @@ fn best_of_runs(
         runs = round.end;
         outcomes
             .extend(round.into_par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()?.into_iter().flatten());
-        outcomes.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
+        outcomes.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         agreeing = outcomes.iter().filter(|outcome| outcome.shares_sites_with(&outcomes[0], plan.width)).count();
     }
     Ok((outcomes.into_iter().next().map(|best| (best, agreeing)), runs))
