@@ -1,0 +1,157 @@
+//! How often the Gibbs sampler recovers a planted motif, with its default word starts and with random starts only.
+//!
+//! `cargo bench --bench recovery [-- WORD]` prints a Markdown table, of the cases whose name holds WORD if one is
+//! given. The human cases read `chrX.fa` from the folder in `MOTIFDECK_BENCH_DATA`, or from `target/bench-data`.
+
+#[path = "../tests/library/planted.rs"]
+mod planted;
+
+use std::path::PathBuf;
+
+use motifdeck::alphabet::Alphabet::{self, Dna, Protein};
+use motifdeck::analysis::sampler::Plan;
+use motifdeck::formats::sequences::{Expect, Reader};
+use motifdeck::sequence::Sequences;
+use motifdeck::session::{Data, Settings, discovery};
+use motifdeck::{Progress, Result};
+use planted::{Canvas, Planted, random_codes};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+const SETS: u64 = 10;
+const LENGTH: usize = 200;
+
+#[derive(Clone, Copy)]
+enum Ground {
+    Even(Alphabet),
+    Human,
+}
+
+/// Each set draws a pattern of its own, unless it is given.
+#[derive(Clone, Copy)]
+enum Pattern {
+    Given(&'static str),
+    Word(usize),
+    Palindrome { half: usize },
+    Spaced { half: usize, gap: usize },
+}
+
+struct Case {
+    name: &'static str,
+    ground: Ground,
+    pattern: Pattern,
+    fidelity: f64,
+    sites: usize,
+    records: usize,
+}
+
+const fn case(
+    name: &'static str,
+    ground: Ground,
+    pattern: Pattern,
+    fidelity: f64,
+    sites: usize,
+    records: usize,
+) -> Case {
+    Case { name, ground, pattern, fidelity, sites, records }
+}
+
+const CASES: [Case; 18] = [
+    case("Width 6", Ground::Even(Dna), Pattern::Word(6), 0.97, 50, 50),
+    case("Width 8", Ground::Even(Dna), Pattern::Word(8), 0.94, 30, 30),
+    case("Width 12", Ground::Even(Dna), Pattern::Word(12), 0.88, 30, 30),
+    case("Width 16", Ground::Even(Dna), Pattern::Word(16), 0.82, 30, 30),
+    case("Width 24", Ground::Even(Dna), Pattern::Word(24), 0.72, 30, 30),
+    case("Palindrome, width 12", Ground::Even(Dna), Pattern::Palindrome { half: 6 }, 0.88, 30, 30),
+    case("Spaced, 5 + 6 free + 5", Ground::Even(Dna), Pattern::Spaced { half: 5, gap: 6 }, 0.92, 30, 30),
+    case("Spaced, 4 + 11 free + 4", Ground::Even(Dna), Pattern::Spaced { half: 4, gap: 11 }, 0.97, 30, 30),
+    case("Half empty, width 10", Ground::Even(Dna), Pattern::Word(10), 0.92, 30, 60),
+    case("Nine tenths empty, width 12", Ground::Even(Dna), Pattern::Word(12), 0.94, 50, 500),
+    case("Spaced, 4 + 11 free + 4, sparse", Ground::Even(Dna), Pattern::Spaced { half: 4, gap: 11 }, 0.97, 60, 300),
+    case("Protein, width 8", Ground::Even(Protein), Pattern::Word(8), 0.7, 20, 20),
+    case("Protein, width 16, half empty", Ground::Even(Protein), Pattern::Word(16), 0.5, 20, 40),
+    case("Human, GAGGAAGTGA", Ground::Human, Pattern::Given("GAGGAAGTGA"), 0.94, 40, 100),
+    case("Human, width 8", Ground::Human, Pattern::Word(8), 0.97, 50, 100),
+    case("Human, width 10", Ground::Human, Pattern::Word(10), 0.94, 40, 100),
+    case("Human, width 16", Ground::Human, Pattern::Word(16), 0.88, 40, 100),
+    case("Human, width 12, large", Ground::Human, Pattern::Word(12), 0.92, 300, 1000),
+];
+
+impl Pattern {
+    fn draw(self, alphabet: Alphabet, random: &mut Random) -> String {
+        let mut word = |length: usize| random_codes(alphabet, length, random);
+        match self {
+            Self::Given(pattern) => pattern.to_owned(),
+            Self::Word(width) => alphabet.spell(&word(width)),
+            Self::Palindrome { half } => {
+                let mut codes = word(half).repeat(2);
+                motifdeck::alphabet::reverse_complement(&mut codes[half..]);
+                alphabet.spell(&codes)
+            }
+            Self::Spaced { half, gap } => {
+                [word(half), word(half)].map(|half| alphabet.spell(&half)).join(&".".repeat(gap))
+            }
+        }
+    }
+}
+
+impl Case {
+    /// `None` for a human case without the chromosome.
+    fn set(&self, number: u64, chromosome: Option<&Sequences>) -> Option<(Data, Planted)> {
+        // Seeding by name keeps a case's sets the same when others are added.
+        let mix = |seed: u64, byte: u8| Random::seed_from_u64(seed ^ u64::from(byte)).random();
+        let random = &mut Random::seed_from_u64(self.name.bytes().fold(number, mix));
+        let (alphabet, mut canvas) = match self.ground {
+            Ground::Even(alphabet) => (alphabet, Canvas::random(alphabet, self.records, LENGTH, random)),
+            Ground::Human => (Dna, Canvas::new(Dna, excerpts(chromosome?, self.records, random))),
+        };
+        let (pattern, strands) = (self.pattern.draw(alphabet, random), Settings::default().strands(alphabet));
+        let planted = canvas.plant(&pattern, self.fidelity, self.sites, strands, random);
+        Some((Data::new(canvas.sequences()), planted))
+    }
+}
+
+/// Pieces without unknown letters from anywhere in the chromosome, repeats included.
+fn excerpts(chromosome: &Sequences, count: usize, random: &mut Random) -> Vec<Vec<u8>> {
+    let starts = std::iter::repeat_with(|| random.random_range(0..chromosome.letters() - LENGTH));
+    starts.filter_map(|start| chromosome.codes(start..start + LENGTH).into_iter().collect()).take(count).collect()
+}
+
+/// Sets with the exact consensus, then the median numbers of true and of false sites.
+fn recovery(sets: &[(Data, Planted)], word_starts: bool) -> Result<String> {
+    let (settings, mut exact, mut sites) = (Settings::default(), 0, Vec::new());
+    for (data, planted) in sets {
+        let width = planted.pattern.len();
+        let plan = Plan { word_starts, ..discovery::plan(data, &settings, width) };
+        let found = discovery::discover(data, &settings, &plan, &Progress::default(), &|_| {})?;
+        let best = found.finds.first();
+        exact += usize::from(best.is_some_and(|find| planted.is_spelt_by(find)));
+        sites.push(best.map_or((0, 0), |find| planted.true_and_false(find, width / 4)));
+    }
+    let (right, wrong) = sites.into_iter().unzip();
+    Ok(format!("{exact} | {} | {}", median(right), median(wrong)))
+}
+
+fn median(mut values: Vec<usize>) -> f64 {
+    values.sort_unstable();
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) as f64 / 2.0
+}
+
+fn main() -> Result<()> {
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let folder = std::env::var_os("MOTIFDECK_BENCH_DATA").map_or("target/bench-data".into(), PathBuf::from);
+    let chromosome = Reader::load(&folder.join("chrX.fa"), Expect::default(), &Progress::default())
+        .inspect_err(|error| eprintln!("{error}; the human cases are left out"))
+        .ok();
+    println!("| Case | Fidelity | Sites / sequences | Exact | True | False | Exact, random starts | True | False |");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    for case in CASES.iter().filter(|case| case.name.contains(&wanted)) {
+        let Some(sets) = (0..SETS).map(|set| case.set(set, chromosome.as_ref())).collect::<Option<Vec<_>>>() else {
+            continue;
+        };
+        let Case { name, fidelity, sites, records, .. } = case;
+        let (words, random) = (recovery(&sets, true)?, recovery(&sets, false)?);
+        println!("| {name} | {fidelity:.2} | {sites} / {records} | {words} | {random} |");
+    }
+    Ok(())
+}
