@@ -19,11 +19,11 @@ const RESOLUTION: (f64, f64) = (600.0, 120.0);
 /// How many windows reach each score, against how many would by chance.
 pub fn scores(found: &Found, progress: &Progress) -> Result<Plot> {
     let (search, model) = (found.search(), &found.search().model);
-    let x = Axis::new(
-        "adj_score (bits)",
-        model.range.0.max(-3.0 * model.range.1.abs().max(4.0)).min(model.range.1 - 1.0),
-        model.range.1,
-    );
+    let threshold = found.threshold(progress)?;
+    let tail = Tail::sketch(model, progress)?;
+    // The lower scores are a flat line, and would take most of the width.
+    let lowest = tail.score_for(0.6).min(threshold.score - 1.0).max(model.range.0).min(model.range.1 - 1.0);
+    let x = Axis::new("adj_score (bits)", lowest, model.range.1);
     let edge = |bin: usize| x.range.0 + (x.range.1 - x.range.0) * bin as f64 / SCORE_BINS as f64;
     let tally = |bins: &mut [f64; SCORE_BINS], score: f64, weight: f64| {
         if score >= x.range.0 {
@@ -42,7 +42,6 @@ pub fn scores(found: &Found, progress: &Progress) -> Result<Plot> {
     }
     found.held.iter().for_each(|hit| tally(&mut hits, hit.adj_score, 1.0));
     let at_least = |bins: &[f64], bin: usize| bins[bin..].iter().sum::<f64>();
-    let threshold = found.threshold(progress)?;
     let exact = found.holds_all() && found.count == found.unthinned && !threshold.on_uniform && !search.per_record;
     let observed = (0..SCORE_BINS).map(|bin| {
         let estimate = at_least(&sampled, bin) * found.windows as f64 / seen.max(1) as f64;
@@ -55,7 +54,6 @@ pub fn scores(found: &Found, progress: &Progress) -> Result<Plot> {
             }),
         )
     });
-    let tail = Tail::sketch(model, progress)?;
     let expected = (0..=SCORE_BINS).map(|bin| (edge(bin), libm::log10(tail.p_value(edge(bin)) * found.windows as f64)));
     let y = Axis::new("windows with this score or more", -1.0, libm::log10(found.windows.max(10) as f64)).logarithmic();
     let lowest_hit = found.held.iter().map(|hit| hit.adj_score).fold(f64::INFINITY, f64::min);
@@ -130,7 +128,7 @@ pub fn evaluation(current: &Evaluation, baseline: Option<&Evaluation>) -> Vec<Pl
     };
     let (input, control) = (places(&current.input), places(&current.control));
     let y = Axis::spanning("sequences", input.iter().chain(&control).map(|point| point.1).chain([0.0, 1.0]));
-    let centrality = Plot::new("Best hits", Axis::new("% of length from the centre", -50.0, 50.0), y);
+    let centrality = Plot::new("Best hits", Axis::new("% from the centre", -50.0, 50.0), y);
     vec![
         roc.with(format!("AUROC {auroc:.3}"), Shape::Line, Role::Main, current.curve.clone()),
         centrality.with("control", Shape::Line, Role::Reference, control).with("input", Shape::Line, Role::Main, input),

@@ -145,9 +145,6 @@ impl Data {
         let (choice, order, strands) = (&settings.background, settings.order.unwrap_or(0), settings.strands(alphabet));
         let mut warnings = Vec::new();
         let mut estimate = |file: Option<&PathBuf>, sequences: &Sequences| {
-            if order > 0 && sequences.is_protein() {
-                bail!("Markov backgrounds are for nucleotides; protein takes order 0");
-            }
             if order > 0 && sequences.known_letters() < Background::letters_needed(order) {
                 let (needed, known) =
                     (grouped(Background::letters_needed(order)), counted(sequences.known_letters(), "letter"));

@@ -42,7 +42,7 @@ pub enum Overlay {
 /// What a prompt asks for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Subject {
-    /// With the settings to return to if the text ends up invalid.
+    /// With the settings that hold while the text is invalid.
     Setting(Setting, Box<Settings>),
     Cell,
     Filter,

@@ -24,7 +24,8 @@ fn lost_and_gained_are_the_differences_between_two_scans() {
     let folder = Folder::new();
     let starts = |rule: &str| {
         let hits = folder.output(&format!("scan cI.sites lambda.fa.gz --pseudocount {rule}"));
-        column(&hits, "start").into_iter().map(str::to_owned).collect::<BTreeSet<_>>()
+        let places = column(&hits, "start").into_iter().zip(column(&hits, "strand"));
+        places.map(|(start, strand)| format!("{start:>5} {strand}")).collect::<BTreeSet<_>>()
     };
     let (before, after) = (starts("sqrt"), starts("total:0.1"));
     let (lost, gained): (Vec<_>, Vec<_>) = (before.difference(&after).collect(), after.difference(&before).collect());
@@ -38,8 +39,9 @@ fn lost_and_gained_are_the_differences_between_two_scans() {
         gained.len(),
         lost.len()
     ));
-    lost.iter().for_each(|start| drop(driver.shows(&format!("−NC_001416.1 {start:>5}"))));
-    gained.iter().for_each(|start| drop(driver.shows(&format!("+NC_001416.1 {start:>5}"))));
+    for (sign, start) in lost.iter().map(|start| ('−', start)).chain(gained.iter().map(|start| ('+', start))) {
+        driver.shows(&format!("{sign}NC_001416.1 {start}"));
+    }
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn the_selected_hit_stays_selected_across_a_rescan() {
             .to_owned()
     };
     let before = selected(driver.keys("jjjjjjjjj"));
-    for key in ["r", "r", ".", "P"] {
+    for key in ["r", "r", ".", "b"] {
         assert_eq!(selected(driver.keys(key)), before, "after {key}");
     }
 }
@@ -104,7 +106,7 @@ fn a_frozen_background_outlasts_the_sequences() {
         .keys("F")
         .shows("29 hits")
         .paste(&format!(">at\n{}\n", "AT".repeat(900)))
-        .shows("1,800 letters")
+        .shows("0 hits")
         .shows("A.251 C.249");
 }
 
@@ -112,8 +114,13 @@ fn a_frozen_background_outlasts_the_sequences() {
 fn a_paste_goes_where_its_content_belongs() {
     let folder = Folder::new();
     let mut driver = Driver::new(Start::document(Default::default(), Vec::new()));
-    driver.paste(">oligo\nCCCTGACTCACCC\n").shows("13 letters").paste("TGASTCA").shows("IUPAC word").shows("2 hits");
-    driver.paste(folder.join("peaks.fa").to_str().unwrap()).shows("40 sequences");
+    driver
+        .paste(">oligo\nCCCTGACTCACCC\n")
+        .shows("pasted sequences")
+        .paste("TGASTCA")
+        .shows("IUPAC word")
+        .shows("2 hits");
+    driver.paste(folder.join("peaks.fa").to_str().unwrap()).keys("4").shows("40 sequences");
     driver.paste(&folder.output("matrix jaspar:CTCF --format meme")).shows("Opened 4 motifs").shows("CTCF 2/5");
     driver.paste("A 1 2\nC 1\nG 1 2\nT 1 2").shows("line 2");
 }
@@ -150,4 +157,9 @@ fn the_mouse_selects_and_then_acts() {
     let mut driver = Driver::lambda();
     driver.click("37951").shows("▸  NC_001… 37951").click("37951").shows("NC_001416.1:37951-37967").click("site");
     driver.click("start").shows("▸  NC_001…  1784").click("scores map").shows("4 Scores").click("keep").shows("▸keep");
+}
+
+#[test]
+fn text_typed_into_the_first_site_is_a_fault_and_not_a_title() {
+    Driver::lambda().keys("1<enter>ZZ_").shows("line 1: site").shows("(stale)");
 }

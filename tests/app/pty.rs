@@ -1,6 +1,8 @@
 //! The real program in a pseudo-terminal, with a terminal emulator to read its screen.
 
+use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -8,7 +10,7 @@ use std::time::{Duration, Instant};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 /// Far longer than anything takes, so that only a hang fails a test.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Seen {
     parser: vt100::Parser,
@@ -18,7 +20,7 @@ struct Seen {
 pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     pub master: Box<dyn MasterPty + Send>,
-    keyboard: Box<dyn Write + Send>,
+    keyboard: File,
     seen: Arc<Mutex<Seen>>,
 }
 
@@ -46,7 +48,11 @@ impl Terminal {
                 seen.bytes.extend(&buffer[..length]);
             }
         });
-        Self { child, keyboard: pair.master.take_writer().unwrap(), master: pair.master, seen }
+        // The crate's own writer types a newline and Ctrl-D when it is dropped, which a lost connection does not.
+        // SAFETY: `pair.master` keeps the descriptor open while it is copied.
+        let keyboard =
+            unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap();
+        Self { child, keyboard: keyboard.into(), master: pair.master, seen }
     }
 
     pub fn send(&mut self, keys: &str) {

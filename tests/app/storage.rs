@@ -75,9 +75,9 @@ fn a_failed_save_keeps_the_work_and_does_not_quit() {
 fn an_invalid_matrix_and_pasted_sequences_are_saved_as_typed() {
     let folder = Folder::new();
     let mut driver = Driver::new(Start::demo());
-    driver.keys("1<enter>oops<c-s>").name(&folder, "s.toml").shows("no result to check");
+    driver.keys("1<enter>OOPS<c-s>").name(&folder, "s.toml").shows("no result to check");
     Driver::new(Start::file(folder.join("s.toml")))
-        .shows("oopsTATCACC")
+        .shows("OOPSTATCACC")
         .keys("<enter><right><right><right><right><c-w>")
         .shows("29 hits");
 }
@@ -91,7 +91,7 @@ fn a_missing_input_is_asked_for_and_a_changed_one_is_named() {
     open().shows("peaks.fa is missing").name(&folder, "moved.fa").shows("40 sequences").keys("<c-s>");
     assert!(folder.output("run s.toml --check").starts_with("ok"));
     folder.edit("moved.fa", "peak1", "first");
-    open().shows("changed since").shows("40 sequences");
+    open().shows("changed since").shows("34 hits");
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn an_input_that_changes_while_open_is_not_vouched_for() {
     let folder = Folder::new();
     let mut driver = Driver::on(&folder, "jaspar:MA0139.2", "peaks.fa");
     folder.edit("peaks.fa", ">peak1", ">extra\nACGT\n>peak1");
-    driver.keys("+").shows("40 sequences").keys("<c-s>").name(&folder, "s.toml").shows("changed since");
+    driver.keys("+4").shows("40 sequences").keys("<c-s>").name(&folder, "s.toml").shows("changed since");
     folder.fails("run s.toml --check", 1, "no result");
     driver.keys(":reload<enter>").shows("41 sequences").keys("<c-s>");
     assert!(folder.output("run s.toml --check").starts_with("ok"));

@@ -53,7 +53,7 @@ fn open_edit_step_scroll_save_reopen_quit() {
             .rows(0, 80)
             .take(22)
             .filter(|row| !row.contains("4 Hits"))
-            .map(|row| row.replace("+NC", " NC"))
+            .map(|row| row.trim_end().replace("+NC", " NC"))
             .collect::<Vec<_>>()
     };
     terminal.wait_for_quiet();

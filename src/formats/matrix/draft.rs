@@ -3,7 +3,7 @@
 use super::{Declared, Layout, Options};
 use crate::alphabet::Alphabet;
 use crate::error::bail;
-use crate::motif::{Kind, MAX_WIDTH, Motif, Table, check_width};
+use crate::motif::{Kind, MAX_WIDTH, Motif, Table, check_cells, check_width};
 use crate::text::{brief, counted};
 use crate::{Error, Result};
 
@@ -250,24 +250,15 @@ fn recognise_kind(table: &Table, usually_counts: bool) -> Result<Kind> {
 }
 
 fn check_column(column: &[f64], kind: Kind) -> Result<()> {
-    // Past these, sums lose the precision that the cutoff's tolerance counts on.
-    let limit = if kind == Kind::Weights { 1e6 } else { 1e15 };
-    if let Some(huge) = column.iter().find(|cell| cell.is_finite() && cell.abs() > limit) {
-        bail!("{huge:e} is past the limit of {limit:e} for {kind}");
+    if kind != Kind::Weights && column.iter().any(|&cell| cell < 0.0) {
+        bail!("{kind} cannot be negative; for scores use --kind weights");
     }
-    match kind {
-        Kind::Weights if !column.iter().any(|cell| cell.is_finite()) => {
-            bail!("every weight is -inf, so nothing could match")
-        }
-        Kind::Counts | Kind::Probabilities if column.iter().any(|&cell| cell < 0.0) => {
-            bail!("{kind} cannot be negative; for scores use --kind weights")
-        }
-        Kind::Probabilities if !sums_to_one(column) => {
-            bail!(
-                "the probabilities sum to {}, not 1; if they are counts, use --kind counts",
-                brief(column.iter().sum(), 4)
-            )
-        }
-        _ => Ok(()),
+    check_cells(column, kind)?;
+    if kind == Kind::Probabilities && !sums_to_one(column) {
+        bail!(
+            "the probabilities sum to {}, not 1; if they are counts, use --kind counts",
+            brief(column.iter().sum(), 4)
+        );
     }
+    Ok(())
 }

@@ -109,7 +109,10 @@ fn drop_title(words: &mut Vec<Word>, stated: Option<Alphabet>) -> Option<usize> 
         let slip = word.len().abs_diff(last.len()) <= 1 && word.bytes().filter(|&byte| stray(byte)).count() <= 1;
         let like_a_site =
             word.len() == last.len() && word.bytes().all(|byte| byte.is_ascii_uppercase() || b"-.*".contains(&byte));
-        !slip && !like_a_site && word.bytes().any(stray)
+        // So is a site that other text has run into.
+        let holds_a_site = last.len() > 5
+            && word.as_bytes().split(|&byte| stray(byte)).any(|run| run.len() >= last.len() && nucleotides);
+        !slip && !like_a_site && !holds_a_site && word.bytes().any(stray)
     };
     let mut title_end = None;
     for line in words.chunk_by(|a, b| a.0 == b.0).take(3).filter(|line| line[0].0 < last_line) {

@@ -33,6 +33,8 @@ pub struct About {
     pub unsaved: bool,
     /// Whether the user left it, rather than being cut off.
     closed: bool,
+    /// Whether another workbench has taken it up, and so has a newer copy.
+    pub resumed: bool,
 }
 
 /// An autosave on disk.
@@ -45,7 +47,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// Newest first.
+    /// Newest first, and those that were resumed last.
     pub fn all(state_folder: Option<&Path>) -> Vec<Self> {
         let read = |folder: PathBuf| {
             let written = fs::metadata(folder.join("session.toml")).and_then(|about| about.modified()).ok()?;
@@ -56,7 +58,7 @@ impl Slot {
         };
         let entries = state_folder.and_then(|folder| fs::read_dir(folder.join("autosave")).ok()).into_iter().flatten();
         let mut slots: Vec<Self> = entries.flatten().filter_map(|entry| read(entry.path())).collect();
-        slots.sort_by_key(|slot| std::cmp::Reverse(slot.written));
+        slots.sort_by_key(|slot| (slot.about.resumed, std::cmp::Reverse(slot.written)));
         slots
     }
 
@@ -83,7 +85,7 @@ impl Slot {
         }
         if !self.running {
             // Failing to note it only means that it is offered again.
-            let _ = write_about(&self.folder, &About { closed: true, ..self.about.clone() });
+            let _ = write_about(&self.folder, &About { closed: true, resumed: true, ..self.about.clone() });
         }
         Ok(opened)
     }
@@ -148,8 +150,14 @@ impl Autosave {
     fn writer(&self, state: &State, known: &KnownFiles, closed: bool) -> impl FnOnce(&Progress) -> Result<()> + use<> {
         let (session, known, home) = (state.session(), known.clone(), self.home.clone());
         let state_folder = self.folder().filter(|_| state.document != Document::default());
-        let mut about =
-            About { title: title(state), file: state.file.clone(), sha256: None, unsaved: state.is_unsaved(), closed };
+        let mut about = About {
+            title: title(state),
+            file: state.file.clone(),
+            sha256: None,
+            unsaved: state.is_unsaved(),
+            closed,
+            resumed: false,
+        };
         move |progress| {
             let Some(state_folder) = state_folder else { return Ok(()) };
             let mut home = home.lock().unwrap_or_else(PoisonError::into_inner);

@@ -8,7 +8,7 @@ use super::lane::{Lane, Same, Waker, Worker, discard};
 use super::listing::{Arrangement, Listing};
 use super::scan::{Comparison, Scan};
 use super::studies::{
-    self, BySequence, BySequenceKey, Discovered, DiscoveryOrder, Library, Matches, ModelKey, Verdict, VerdictKey,
+    self, BySequence, BySequenceKey, Discovered, DiscoveryOrder, Library, Matches, SweepKey, Verdict, VerdictKey,
 };
 use crate::analysis::evaluate::Evaluation;
 use crate::analysis::inspect::Inspection;
@@ -26,6 +26,8 @@ use crate::{Error, Progress, Result};
 /// Up to this many letters, every change gets an AUROC in the header without being asked.
 const ALWAYS_EVALUATED: usize = 2_000_000;
 
+type ModelKey = (Same<Motif>, Settings, Option<Same<Data>>);
+
 /// What the screen has room for, beyond the current tab.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Sight {
@@ -37,7 +39,7 @@ pub struct Live {
     pub(super) loader: Arc<Mutex<Loader>>,
     pub data: Lane<(Request, usize), Data>,
     /// Without data it is on a uniform background, to have something to show while a genome loads.
-    pub model: Lane<(Same<Motif>, Settings, Option<Same<Data>>), Setup>,
+    pub model: Lane<ModelKey, Setup>,
     pub scan: Lane<Same<Setup>, Scan>,
     pub listing: Lane<(Same<Scan>, Arrangement), Listing>,
     /// The last whole scan with its epoch, and the one before the last change.
@@ -53,7 +55,7 @@ pub struct Live {
     pub profile: Lane<(Same<Setup>, usize), Plot>,
     pub verdict: Lane<VerdictKey, Verdict>,
     pub baseline_verdict: Lane<VerdictKey, Verdict>,
-    pub sweep: Lane<ModelKey, Sweep>,
+    pub sweep: Lane<SweepKey, Sweep>,
     pub ranking: Lane<(Library, Settings, Same<Data>), Vec<Evaluation>>,
     pub similar: Lane<Same<Motif>, Matches>,
     pub discovery: Lane<(Same<DiscoveryOrder>, Same<crate::sequence::Sequences>), Discovered>,

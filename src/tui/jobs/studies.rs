@@ -59,9 +59,9 @@ pub(super) fn verdict((setup, data, seed): VerdictKey, worker: Worker<'_, Verdic
     Ok(Verdict { evaluation: at_leisure(|| Evaluation::new(&setup.search, &trial, worker.progress))?, trial })
 }
 
-pub(super) type ModelKey = (Same<Motif>, Settings, Same<Data>);
+pub(super) type SweepKey = (Same<Motif>, Settings, Same<Data>);
 
-pub(super) fn swept((motif, settings, data): ModelKey, worker: Worker<'_, Sweep>) -> Result<Sweep> {
+pub(super) fn swept((motif, settings, data): SweepKey, worker: Worker<'_, Sweep>) -> Result<Sweep> {
     let progress = worker.progress;
     let trial = (data.sequences.letters() > 0).then(|| data.trial(settings.seed, progress)).transpose()?;
     let search = data.setup(&motif.0, &settings, progress)?.search;

@@ -144,7 +144,13 @@ impl Update<'_> {
                 ));
             }
         }
-        items.extend(slots.iter().skip(1).filter(|slot| slot.about.unsaved || slot.about.file.is_none()).map(resume));
+        items.extend(
+            slots
+                .iter()
+                .skip(1)
+                .filter(|slot| !slot.about.resumed && (slot.about.unsaved || slot.about.file.is_none()))
+                .map(resume),
+        );
         items.push(Item { detail: String::new(), ..self.item_for(Action::Quit) });
         self.offer("Start", items);
     }

@@ -91,12 +91,7 @@ impl Update<'_> {
 
     /// What was typed stays in effect if it is valid, as it does in the matrix.
     pub(super) fn close_overlay(&mut self) {
-        if let Some(Overlay::Prompt { subject: Subject::Setting(_, before), fault: Some(_), .. }) =
-            self.state.overlay.take()
-        {
-            self.state.type_change("", |document, _| document.settings = *before);
-        }
-        self.state.quit_after_save = false;
+        (self.state.overlay, self.state.quit_after_save) = (None, false);
         self.state.end_typing();
     }
 
@@ -160,9 +155,7 @@ impl Update<'_> {
         match subject {
             Subject::Setting(setting, before) => {
                 let mut settings = crate::session::Settings::clone(before);
-                if text != setting.get(before) {
-                    setting.set(&mut settings, text)?;
-                }
+                let accepted = if text == setting.get(before) { Ok(()) } else { setting.set(&mut settings, text) };
                 let names_a_file = setting.takes_a_file() && settings.paths_mut().any(|path| path.as_os_str() == text);
                 if names_a_file {
                     setting.set(&mut settings, &typed_path(text).to_string_lossy())?;
@@ -172,6 +165,7 @@ impl Update<'_> {
                     if names_a_file && !finished { (**before).clone() } else { settings },
                 );
                 self.state.type_change(label, |document, _| document.settings = settings);
+                accepted?;
             }
             Subject::Filter => self.set_filter(text)?,
             _ if !finished => {}

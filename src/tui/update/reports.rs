@@ -1,6 +1,6 @@
 //! What a finished chore does to the state.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Update;
 use crate::session::{BackgroundChoice, Setting};
@@ -10,7 +10,7 @@ use crate::tui::overlay::{Choice, Overlay};
 use crate::tui::state::{State, Tone};
 use crate::{Error, Result};
 
-fn name(path: &std::path::Path) -> String {
+fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -106,7 +106,7 @@ impl Update<'_> {
         }
     }
 
-    fn replace_input(&mut self, lost: &PathBuf, found: PathBuf) {
+    fn replace_input(&mut self, lost: &Path, found: PathBuf) {
         self.state.change(format!("find {}", name(lost)), |document, _| {
             document.change_paths(|path| {
                 if path == lost {

@@ -85,12 +85,13 @@ impl Screen<'_> {
             );
             return self.render(field, area);
         }
+        let has_room = state.message.as_ref().is_none_or(|message| message.1.chars().count() + 20 <= area.width.into());
         let note = match (activity, self.live.scan.done()) {
             (Some((word, share)), _) if share > 0.0 && share < 1.0 => {
                 Span::styled(format!(" {word} {:.0}%", share * 100.0), self.theme.warning)
             }
             (Some((word, _)), _) => Span::styled(format!(" {word}…"), self.theme.warning),
-            (None, Some(scan)) if state.message.is_none() && scan.search.sequences.letters() > 0 => {
+            (None, Some(scan)) if has_room && scan.search.sequences.letters() > 0 => {
                 self.quiet(format!(" scanned in {} ms", brief((self.live.scan.took.as_secs_f64() * 1000.0).ceil(), 3)))
             }
             _ => Span::default(),

@@ -57,7 +57,7 @@ impl Screen<'_> {
         let (top, height) = (usize::from(top), usize::from(inside.height));
         self.landmarks.targets.push((inside, Target::Text(top, left.into())));
         if top + height < state.editor.lines().len().saturating_sub(1) && height > 0 {
-            self.render(self.quiet("↓"), Rect { y: gutter.bottom() - 1, height: 1, ..gutter });
+            self.render(self.quiet("↓"), Rect { x: inside.right(), y: gutter.bottom() - 1, height: 1, ..gutter });
         }
         let faulty =
             result.and_then(|result| result.as_ref().err()?.line()?.checked_sub(top + 1)).filter(|&row| row < height);

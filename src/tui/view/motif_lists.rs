@@ -167,7 +167,11 @@ impl Screen<'_> {
                     like.unwrap_or_default()
                 );
                 screen.prose(&mut area, &facts, screen.theme.text);
-                if found.shuffled.flatten().is_some_and(|shuffled| find.log_likelihood < 1.5 * shuffled) {
+                if found
+                    .shuffled
+                    .flatten()
+                    .is_some_and(|shuffled| find.log_likelihood < shuffled + 0.5 * shuffled.abs())
+                {
                     screen.prose(&mut area, "This is little or no better than chance.", screen.theme.warning);
                 }
             }

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{self, Canvas, Points};
 
-use super::screen::{Screen, take_bottom, take_left, take_top};
+use super::screen::{Screen, fit, take_bottom, take_left, take_top};
 use crate::analysis::plot::{Plot, Series, Shape};
 
 /// Fewer points than this get a whole cell each, because a lone Braille dot is easy to miss.
@@ -55,7 +55,10 @@ impl Screen<'_> {
         }
         if area.height >= 7 {
             self.line(&mut area, legend);
-            self.render(Line::from(self.quiet(&*plot.x.label)).right_aligned(), take_bottom(&mut area, 1));
+            self.render(
+                Line::from(self.quiet(fit(&plot.x.label, area.width.into()).trim_end())).right_aligned(),
+                take_bottom(&mut area, 1),
+            );
         }
         let mut foot = take_bottom(&mut area, 1);
         let y_ticks = plot.y.ticks((area.height / 2).clamp(2, 6).into());
