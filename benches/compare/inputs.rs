@@ -1,0 +1,123 @@
+//! The real sequences, and the inputs that are cut from them on first use.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use motifdeck::motif::{Motif, Table};
+use motifdeck::session::library;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+pub static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("target/bench-data");
+    let folder = std::env::var_os("MOTIFDECK_BENCH_DATA").map_or_else(default, PathBuf::from);
+    assert!(folder.join("chrX.fa").exists(), "run benches/setup.sh first");
+    folder.canonicalize().unwrap()
+});
+
+fn letters_of(name: &str) -> Vec<u8> {
+    fs::read_to_string(FOLDER.join(name))
+        .unwrap()
+        .lines()
+        .filter(|line| !line.starts_with('>'))
+        .flat_map(str::bytes)
+        .collect()
+}
+
+static CHR_X: LazyLock<Vec<u8>> = LazyLock::new(|| letters_of("chrX.fa"));
+
+/// Writes `records` as `name`, unless that is there already, and returns the name.
+fn fasta(name: String, records: impl FnOnce(&mut dyn FnMut(&[u8]))) -> String {
+    if !FOLDER.join(&name).exists() {
+        let (mut out, mut number) = (BufWriter::new(File::create(FOLDER.join("unfinished")).unwrap()), 0);
+        records(&mut |letters| {
+            number += 1;
+            writeln!(out, ">s{number}").unwrap();
+            letters.chunks(60).try_for_each(|line| out.write_all(line).and_then(|()| out.write_all(b"\n"))).unwrap();
+        });
+        out.flush().unwrap();
+        fs::rename(FOLDER.join("unfinished"), FOLDER.join(&name)).unwrap();
+    }
+    name
+}
+
+/// A window of `source` without an unknown letter.
+fn window<'a>(source: &'a [u8], length: usize, random: &mut Random) -> &'a [u8] {
+    std::iter::repeat_with(|| &source[random.random_range(0..source.len() - length)..][..length])
+        .find(|letters| !letters.contains(&b'N'))
+        .unwrap()
+}
+
+/// 200-letter windows of chrX, two in three with a CTCF site near the middle, as in a ChIP-seq experiment.
+pub fn peaks(count: usize) -> String {
+    let (mut random, ctcf) = (Random::seed_from_u64(1), &jaspar("MA0139.2")[0].table.normalised());
+    fasta(format!("peaks{count}.fa"), |record| {
+        for number in 0..count {
+            let (mut letters, start) = (window(&CHR_X, 200, &mut random).to_vec(), random.random_range(70..115));
+            for (letter, shares) in letters[start..].iter_mut().zip(ctcf.columns()).filter(|_| number % 3 > 0) {
+                let luck: f64 = random.random();
+                *letter = b"ACGT"[(1..4).filter(|&code| shares[..code].iter().sum::<f64>() <= luck).count()];
+            }
+            record(&letters);
+        }
+    })
+}
+
+/// Records of 100 to 500 letters from human, Plasmodium (19 % GC) and E. coli (51 %).
+pub fn varied(count: usize) -> String {
+    fasta(format!("varied{count}.fa"), |record| {
+        let (mut random, sources) = (
+            Random::seed_from_u64(2),
+            ["chrX.fa", "plasmodium.fa", "ecoli.fa"].map(|name| letters_of(name).to_ascii_uppercase()),
+        );
+        for source in sources.iter().cycle().take(count) {
+            let length = random.random_range(100..=500);
+            record(window(source, length, &mut random));
+        }
+    })
+}
+
+/// One record of chrX.
+pub fn megabases(count: usize) -> String {
+    fasta(format!("chrX_{count}Mb.fa"), |record| record(&CHR_X[20_000_000..][..count * 1_000_000]))
+}
+
+/// 3 Gb: chrX 43 times.
+pub fn genome() -> String {
+    fasta("genome.fa".to_owned(), |record| (0..43).for_each(|_| record(&CHR_X)))
+}
+
+pub fn jaspar(query: &str) -> Vec<Arc<Motif>> {
+    library::read(format!("jaspar:{query}").as_ref(), &[], Default::default())
+        .unwrap()
+        .motifs
+        .into_iter()
+        .map(Arc::new)
+        .collect()
+}
+
+/// Writes motifs for `peers.py`: each with the table and the threshold that it is to use.
+pub fn for_peer<'a>(motifs: impl Iterator<Item = (&'a Motif, &'a Table, f64)>) -> &'static str {
+    let describe = |(motif, table, threshold): (&Motif, &Table, f64)| serde_json::json!({ "id": motif.id, "letters": str::from_utf8(motif.alphabet.letters()).unwrap(), "rows": rows(table), "threshold": threshold });
+    fs::write(FOLDER.join("motifs.json"), motifs.map(describe).collect::<serde_json::Value>().to_string()).unwrap();
+    "motifs.json"
+}
+
+/// Writes a file of counts for each motif, as MOODS wants them, and returns the names.
+pub fn for_moods(motifs: &[Arc<Motif>]) -> String {
+    fs::create_dir_all(FOLDER.join("pfm")).unwrap();
+    let write = |motif: &Arc<Motif>| {
+        let lines = rows(&motif.table)
+            .into_iter()
+            .map(|row| row.iter().map(|count| format!("{count} ")).collect::<String>() + "\n");
+        fs::write(FOLDER.join(format!("pfm/{}", motif.id)), lines.collect::<String>()).unwrap();
+        format!("pfm/{} ", motif.id)
+    };
+    motifs.iter().map(write).collect()
+}
+
+fn rows(table: &Table) -> Vec<Vec<f64>> {
+    (0..table.letters()).map(|letter| table.columns().map(|column| column[letter]).collect()).collect()
+}

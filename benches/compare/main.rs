@@ -1,0 +1,35 @@
+//! Times motifdeck beside its peers, and prints Markdown tables. After `benches/setup.sh`:
+//!
+//!     cargo bench --bench compare [-- GROUP...]
+
+mod batch;
+mod inputs;
+mod measure;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/app/pty.rs"]
+mod pty;
+mod rescan;
+mod scaling;
+mod workbench;
+
+fn main() {
+    let groups: [(&str, fn()); 9] = [
+        ("rescan", rescan::all),
+        ("files", batch::file_to_file),
+        ("library", batch::library),
+        ("records", batch::per_record),
+        ("resources", batch::resources),
+        ("workbench", workbench::responses),
+        ("genome", workbench::whole_genome),
+        ("commands", scaling::commands),
+        ("views", scaling::views),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let names = groups.map(|group| group.0);
+    assert!(wanted.iter().all(|name| names.contains(&&**name)), "the groups are {}", names.join(", "));
+    for (name, run) in groups.into_iter().filter(|group| wanted.is_empty() || wanted.iter().any(|name| name == group.0))
+    {
+        println!("\n### {name}\n");
+        run();
+    }
+}
