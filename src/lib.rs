@@ -33,6 +33,7 @@ pub mod cli;
 mod error;
 pub mod formats;
 pub mod motif;
+mod pipeline;
 mod progress;
 pub mod scan;
 pub mod sequence;

@@ -47,11 +47,13 @@ pub fn library() {
 }
 
 pub fn per_record() {
-    let (input, matrix) = (inputs::varied(50_000), for_moods(&jaspar("MA0017.3")));
+    // MOODS takes ten minutes for the 50,000, so `RECORDS=2000` asks for fewer.
+    let records = std::env::var("RECORDS").map_or(50_000, |records| records.parse().unwrap());
+    let (input, matrix) = (inputs::varied(records), for_moods(&jaspar("MA0017.3")));
     let ours = format!("jaspar:MA0017.3 {input} --background record --pseudocount total:0.1 --cutoff p:1e-4");
     heading(&COLUMNS);
     beside(
-        "50,000 records, each on its own background",
+        &format!("{} records, each on its own background", grouped(records)),
         &ours,
         &[("MOODS", format!("moods-dna.py -m {matrix} -s {input} -p 1e-4 --ps 0.1"))],
     );

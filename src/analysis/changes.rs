@@ -31,26 +31,32 @@ impl Changes {
                 if strand == Strand::Plus { offset } else { new.width() as isize - old.width() as isize - offset };
             (hit.place.start() as isize - shift) * 2 + strand as isize
         };
-        let sorted = |places: &mut dyn Iterator<Item = isize>| {
-            let mut places: Vec<(isize, u32)> = places.zip(0..).collect();
-            places.sort_unstable();
-            progress.check().map(|()| places)
-        };
-        let was = sorted(&mut before.held.iter().map(moved))?;
-        let is =
-            sorted(&mut after.held.iter().map(|hit| hit.place.start() as isize * 2 + hit.place.strand() as isize))?;
-        Ok(Some(Self { gained: only_in(&is, &was, &after.held), lost: only_in(&was, &is, &before.held) }))
+        let unmoved = |hit: &Hit| hit.place.start() as isize * 2 + hit.place.strand() as isize;
+        let (mut was, mut is) = (by_place(&before.held, moved).peekable(), by_place(&after.held, unmoved).peekable());
+        progress.check()?;
+        let (mut lost, mut gained) = (Vec::new(), Vec::new());
+        loop {
+            match (was.peek().map(|hit| hit.0), is.peek().map(|hit| hit.0)) {
+                (None, None) => break,
+                (old, new) if old == new => (_, _) = (was.next(), is.next()),
+                (Some(old), new) if new.is_none_or(|new| old < new) => lost.extend(was.next().map(|hit| hit.1)),
+                _ => gained.extend(is.next().map(|hit| hit.1)),
+            }
+        }
+        progress.check()?;
+        Ok(Some(Self { gained: best_first(gained, &after.held), lost: best_first(lost, &before.held) }))
     }
 }
 
-fn only_in(these: &[(isize, u32)], those: &[(isize, u32)], hits: &[Hit]) -> Vec<u32> {
-    let mut those = those.iter().peekable();
-    let unmatched = these.iter().filter(|(place, _)| {
-        while those.next_if(|other| other.0 < *place).is_some() {}
-        those.peek().is_none_or(|other| other.0 != *place)
-    });
-    let mut ranked: Vec<(u64, u32)> =
-        unmatched.map(|&(_, index)| (hits[index as usize].p_value.to_bits(), index)).collect();
-    ranked.sort_unstable();
-    ranked.into_iter().map(|entry| entry.1).collect()
+/// Each hit's place and index, in order of place. Usually they are in that order, and no copy is needed.
+fn by_place<'a>(hits: &'a [Hit], place: impl Fn(&Hit) -> isize + Copy + 'a) -> impl Iterator<Item = (isize, u32)> + 'a {
+    let placed = hits.iter().map(place).zip(0..);
+    let mut sorted: Vec<(isize, u32)> = if placed.clone().is_sorted() { Vec::new() } else { placed.clone().collect() };
+    sorted.sort_unstable();
+    placed.take(hits.len() - sorted.len()).chain(sorted)
+}
+
+fn best_first(mut indices: Vec<u32>, hits: &[Hit]) -> Vec<u32> {
+    indices.sort_by_cached_key(|&index| (hits[index as usize].p_value.to_bits(), index));
+    indices
 }

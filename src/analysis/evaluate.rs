@@ -47,7 +47,7 @@ pub struct Evaluation {
 impl Evaluation {
     /// Applies the model and cutoff of `search` to both sides of `trial`.
     pub fn new(search: &Search, trial: &Trial, progress: &Progress) -> Result<Self> {
-        let found = search.in_sequences(trial.input.clone())?.run(ROOM, progress)?;
+        let found = search.in_sequences(trial.input.clone())?.run_for_output(ROOM, progress)?;
         let (input, centralities) = survey(&found, progress)?;
         let (control, _) = survey(&found.repeated_in(trial.control.clone(), ROOM, progress)?, progress)?;
         let by_sequence = trial.obstacle.is_none();

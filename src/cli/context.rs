@@ -11,7 +11,7 @@ use super::arguments::GivenSettings;
 use crate::analysis::plot::Plot;
 use crate::error::bail;
 use crate::formats::matrix::Collection;
-use crate::formats::{files, svg};
+use crate::formats::{files, hits, svg};
 use crate::motif::Motif;
 use crate::session::{Data, Request, Settings, Setup, account, library};
 use crate::text::{counted, printable};
@@ -81,6 +81,9 @@ impl Context {
     /// Refuses a second output that would replace an input or another output. Call it once inputs are read.
     pub fn writing(&mut self, path: Option<&Path>) -> Result<()> {
         let Some(path) = path else { return Ok(()) };
+        if !files::resolved(path).parent().is_some_and(Path::is_dir) {
+            bail!("{} cannot be written: its folder does not exist", path.display());
+        }
         files::protect(path, self.taken.iter().map(PathBuf::as_path))?;
         if self
             .output
@@ -90,6 +93,13 @@ impl Context {
             bail!("{} is named for two outputs", path.display());
         }
         Ok(())
+    }
+
+    /// Warns if the name given to `-o` promises another format than the hits are written in.
+    pub fn check_extension(&self, format: hits::Format) {
+        if let Some(named) = self.output.as_deref().and_then(hits::Format::named_by).filter(|&named| named != format) {
+            self.tell(format!("warning: the output is {format}, whatever its name; --format {named} writes {named}"));
+        }
     }
 
     /// Reads the motifs that `--motif` picks from `source`.

@@ -49,7 +49,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
         bail!("{} has no {}", args.session.display(), if motifs.is_empty() { "motif" } else { "sequences to scan" });
     }
     let data = context.load(&document.request(Some(&motifs[0])))?;
-    let mut faults = session.changed_inputs(&data, &context.progress)?;
+    let changed = session.changed_inputs(&data, &context.progress)?;
+    let mut faults: Vec<_> =
+        changed.iter().map(|path| format!("{} has changed since the session was saved", path.display())).collect();
     if !faults.is_empty() && !args.allow_changed && !args.check {
         bail!("{}; --allow-changed runs it anyway", faults.join("; "));
     }
@@ -59,6 +61,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
     let (progress, mut account) = (&context.progress, Account::new(context, motifs.len()));
     if !args.check {
         let format = args.format.unwrap_or(session.output);
+        context.check_extension(format);
         context.write(|out| {
             report::write_hits(&motifs, &data, &context.settings, format, out, progress, |_, found| account.add(found))
         })?;
@@ -71,6 +74,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
     let hits = counted(session.result.as_ref().map_or(0, |result| result.hits), "hit");
     match saved {
         None => faults.push("the session holds no result to compare with".to_owned()),
+        Some(saved) if session.result.as_ref().is_some_and(|now| now.hits == saved.hits && *now != saved) => {
+            faults.push(format!("the result differs: still {hits}, but their rows have another digest"))
+        }
         Some(saved) if Some(&saved) != session.result.as_ref() => {
             faults.push(format!("the result differs: {hits} now, {} when saved", saved.hits))
         }

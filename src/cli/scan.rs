@@ -47,6 +47,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
     context.writing(args.save_session.as_deref())?;
     context.writing(args.plot.as_deref())?;
     context.tell_settings(&data, &motifs)?;
+    context.check_extension(args.format);
     let (settings, progress, mut account) = (&context.settings, &context.progress, Account::new(context, motifs.len()));
     context.write(|out| match &args.save_session {
         None => report::write_hits(&motifs, &data, settings, args.format, out, progress, |_, found| account.add(found))
@@ -54,6 +55,13 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
         Some(path) => {
             let mut session =
                 Session::new(Document::new(motifs.iter().map(Arc::as_ref), args.fasta.files, settings.clone()));
+            // What a user added to an earlier session of this name is not the command's to discard.
+            if path.is_file()
+                && let Ok((Session { document: earlier, .. }, _)) = Session::open(path)
+            {
+                let Document { notes, marks, baseline, .. } = earlier;
+                session.document = Document { notes, marks, baseline, ..session.document };
+            }
             session.output = args.format;
             session.replay(&motifs, &data, out, progress, |_, found| account.add(found))?;
             session.record_hashes(&data, progress)?;

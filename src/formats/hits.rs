@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::numbers::{push_integer, push_probability, push_score};
 use super::tsv::{self, Cells};
 use crate::motif::Motif;
+use crate::pipeline::pipelined;
 use crate::scan::{Found, Hit, Row};
 use crate::sequence::Locus;
 use crate::{Progress, Result};
@@ -29,6 +30,16 @@ pub enum Format {
     Gff3,
     Fimo,
     Jsonl,
+}
+
+impl Format {
+    /// The format other than TSV that a file's extension names.
+    pub fn named_by(path: &std::path::Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?;
+        crate::text::choice(if extension == "gff" { "gff3" } else { extension })
+            .ok()
+            .filter(|&format| format != Self::Tsv)
+    }
 }
 
 /// Writes hits in one format.
@@ -63,14 +74,19 @@ impl Writer {
 
     /// Writes some of the hits of `found`, in the order given.
     pub fn write(&self, found: &Found, hits: &[Hit], out: &mut dyn Write, progress: &Progress) -> Result<()> {
-        let mut texts = vec![Vec::new(); 4 * rayon::current_num_threads()];
-        for round in hits.chunks(ROWS_PER_TASK * texts.len()) {
+        let format = |round: &[Hit]| {
             progress.check()?;
-            texts.iter_mut().for_each(Vec::clear);
-            round.par_chunks(ROWS_PER_TASK).zip(&mut texts).for_each(|(hits, text)| self.push_rows(found, hits, text));
-            texts.iter().try_for_each(|text| out.write_all(text))?;
-        }
-        Ok(())
+            Ok(round.par_chunks(ROWS_PER_TASK).map(|hits| self.rows(found, hits)).collect::<Vec<_>>())
+        };
+        let rounds = hits.chunks(4 * ROWS_PER_TASK * rayon::current_num_threads());
+        pipelined(rounds, format, |texts| Ok(texts.iter().try_for_each(|text| out.write_all(text))?))
+    }
+
+    /// The rows of `hits`, made on this thread.
+    pub fn rows(&self, found: &Found, hits: &[Hit]) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.push_rows(found, hits, &mut text);
+        text
     }
 
     /// Appends the rows of `hits` to `out`, on this thread.
@@ -78,8 +94,9 @@ impl Writer {
         let (motif, mut rows) = (&found.search().model.recipe.motif, found.rows());
         let names = [self.escaped(&motif.id), self.escaped(&motif.name)];
         out.reserve(hits.len() * (112 + motif.width()));
-        for hit in hits {
-            self.push_row(motif, &names, &rows.row(hit), out);
+        for hits in hits.chunks(64) {
+            rows.prefetch(hits);
+            hits.iter().for_each(|hit| self.push_row(motif, &names, &rows.row(hit), out));
         }
     }
 

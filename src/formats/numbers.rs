@@ -25,6 +25,9 @@ pub fn push_score(out: &mut Vec<u8>, value: f64) {
 pub fn push_probability(out: &mut Vec<u8>, value: f64) {
     static POWERS: LazyLock<Vec<f64>> =
         LazyLock::new(|| (0..=300).map(|power| format!("1e{power}").parse().unwrap_or(1.0)).collect());
+    if value == 1.0 {
+        return out.extend_from_slice(b"1.00000e0");
+    }
     if !(1e-290..1.0).contains(&value) {
         let _ = if value == 0.0 { write!(out, "0") } else { write!(out, "{value:.5e}") };
         return;

@@ -16,6 +16,8 @@ use crate::text::printable;
 use crate::{Error, Progress, Result};
 
 const BUFFER: usize = 128 * 1024;
+/// Between threads a larger one pays, because each hand-over may have to wake a core.
+const HANDED_OVER: usize = 4 * BUFFER;
 /// The name of a sequence that comes without one.
 const UNNAMED: &str = "sequence";
 /// In the table of symbols: dropped without a trace, or not allowed.
@@ -72,32 +74,32 @@ impl Reader {
     }
 
     pub fn add(&mut self, mut source: impl Read + Send, progress: &Progress) -> Result<()> {
-        let mut fill = move |mut buffer: Vec<u8>| {
-            buffer.resize(BUFFER, 0);
+        let mut fill = move |mut buffer: Vec<u8>, size: usize| {
+            buffer.resize(size, 0);
             let mut filled = 0;
             while let length @ 1.. = source.read(&mut buffer[filled..]).map_err(read_failure)? {
                 filled += length;
-                if filled == BUFFER {
+                if filled == size {
                     break;
                 }
             }
             buffer.truncate(filled);
             progress.check().map(|()| buffer)
         };
-        let mut buffer = fill(Vec::new())?;
+        let mut buffer = fill(Vec::new(), BUFFER)?;
         let mut parser = Parser::new(self.builder_for(&buffer)?);
         if buffer.len() < BUFFER || rayon::current_num_threads() == 1 {
             while !buffer.is_empty() {
                 parser.feed(&buffer)?;
-                buffer = fill(buffer)?;
+                buffer = fill(buffer, BUFFER)?;
             }
             return parser.finish();
         }
         // With a core to spare, one thread reads and decompresses while this one packs.
         std::thread::scope(|scope| {
             let ((give_full, full), (give_empty, empty)) = (std::sync::mpsc::channel(), std::sync::mpsc::channel());
-            (0..7).for_each(|_| drop(give_empty.send(Vec::new())));
-            scope.spawn(move || empty.into_iter().try_for_each(|buffer| give_full.send(fill(buffer))));
+            (0..3).for_each(|_| drop(give_empty.send(Vec::new())));
+            scope.spawn(move || empty.into_iter().try_for_each(|buffer| give_full.send(fill(buffer, HANDED_OVER))));
             while !buffer.is_empty() {
                 parser.feed(&buffer)?;
                 drop(give_empty.send(buffer));

@@ -135,13 +135,17 @@ impl<'a> Grid<'a> {
 
     fn tail(&self, depth: usize, progress: &Progress) -> Result<Tail> {
         let bins = depth.min(self.deepest) + 1;
-        let masses = dispatch!(Level::new(), _simd => self.masses(bins, progress))?;
+        let mut masses = dispatch!(Level::new(), _simd => self.masses(bins, progress))?;
+        let (first, others) = masses.split_at_mut(bins);
+        others.chunks(bins).for_each(|context| first.iter_mut().zip(context).for_each(|(total, mass)| *total += mass));
         let mut sum = 0.0;
-        let cumulative = (0..bins).map(|penalty| {
-            sum += masses[penalty..].iter().step_by(bins).sum::<f64>();
-            sum.clamp(f64::MIN_POSITIVE, 1.0)
-        });
-        Ok(Tail { ruler: self.ruler, cumulative: cumulative.collect() })
+        for total in first {
+            sum += *total;
+            *total = sum.clamp(f64::MIN_POSITIVE, 1.0);
+        }
+        masses.truncate(bins);
+        masses.shrink_to_fit();
+        Ok(Tail { ruler: self.ruler, cumulative: masses })
     }
 
     /// The probability of ending in each context with each penalty below `bins`.

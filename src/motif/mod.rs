@@ -86,7 +86,9 @@ impl Motif {
     /// Tallies aligned sites. An ambiguity code shares its count, and a gap adds nothing.
     /// An error's line is the number of the word at fault.
     pub fn from_sites(alphabet: Alphabet, sites: &[impl AsRef<str>]) -> Result<Self> {
-        let width = sites.first().map_or(0, |site| site.as_ref().len());
+        // The site to blame is the one that differs from most others, which may be the first.
+        let length = |index: usize| sites.get(index).map(|site| site.as_ref().len());
+        let width = length(1).filter(|_| length(1) == length(2)).or(length(0)).unwrap_or(0);
         check_width(width).map_err(|error| error.on_line(1))?;
         let meanings: Vec<_> = (0..=u8::MAX).map(|symbol| alphabet.meanings(symbol)).collect();
         let mut table = Table::zeros(alphabet.size(), width);
@@ -97,7 +99,7 @@ impl Motif {
             }
             if site.len() != width {
                 let length = counted(site.len(), "letter");
-                return Err(fault(format!("has {length}, but the first has {width}; sites must be aligned")));
+                return Err(fault(format!("has {length}, but others have {width}; sites must be aligned")));
             }
             for (column, symbol) in table.columns_mut().zip(site.bytes()) {
                 let codes = meanings[usize::from(symbol)].as_deref().unwrap_or_default();

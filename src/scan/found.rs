@@ -25,19 +25,30 @@ pub struct Found {
     pub held: Vec<Hit>,
 }
 
+/// How many hits may be held, and which if there are more.
+pub(super) enum Room {
+    Best(usize),
+    AllOrNone(usize),
+}
+
 impl Found {
     pub(super) fn collect(
         pass: Pass,
-        room: usize,
+        room: Room,
         progress: &Progress,
         mut held_so_far: impl FnMut(&[Hit]),
     ) -> Result<Self> {
         let (mut tally, mut thinner) = (Tally::default(), Thinner::new(&pass.search));
-        let (mut best, mut unthinned) = (BestHits { room, hits: Vec::new(), worst: None, offered: 0 }, 0);
+        let (Room::Best(limit) | Room::AllOrNone(limit)) = room;
+        let (mut best, mut unthinned) = (BestHits { room: limit, hits: Vec::new(), worst: None, offered: 0 }, 0);
         pass.stream(progress, |hits| {
             tally.add(hits);
             unthinned += hits.len();
-            best.offer(thinner.push(hits));
+            let kept = thinner.push(hits);
+            if matches!(room, Room::AllOrNone(_)) && best.offered + kept.len() > limit {
+                (best.room, best.hits) = (0, Vec::new());
+            }
+            best.offer(kept);
             held_so_far(&best.hits);
             Ok(())
         })?;
@@ -55,9 +66,9 @@ impl Found {
         })
     }
 
-    /// The same model and settled cutoff in other sequences, such as a control.
+    /// The same model and settled cutoff in other sequences, such as a control. It holds all hits or none.
     pub fn repeated_in(&self, sequences: Arc<Sequences>, room: usize, progress: &Progress) -> Result<Self> {
-        Self::collect(self.pass.in_sequences(sequences)?, room, progress, |_| {})
+        Self::collect(self.pass.in_sequences(sequences)?, Room::AllOrNone(room), progress, |_| {})
     }
 
     pub fn search(&self) -> &Search {
@@ -163,6 +174,13 @@ impl<'a> Rows<'a> {
     /// For hits of a scan that is still running. Their q-values are not known yet, and are given as 1.
     pub fn new(search: &'a Search) -> Self {
         Self { search, q_values: None, record: (0, 0..0), model: search.model.clone(), buffer: WordBuffer::default() }
+    }
+
+    /// Touches the letters of `hits`, which lie far apart, so that their cache misses overlap.
+    pub fn prefetch(&self, hits: &[Hit]) {
+        let store = self.search.sequences.store();
+        let shift = if store.is_protein() { 0 } else { 2 };
+        std::hint::black_box(hits.iter().fold(0, |all, hit| all ^ store.bytes()[hit.place.start() >> shift]));
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
+use super::found::Room;
 use super::qvalues::Tally;
 use super::stream::Pass;
 use super::{Cutoff, Found, Hit, Keep};
@@ -50,7 +51,7 @@ impl Search {
         if motif.alphabet.is_protein() != sequences.is_protein() {
             let held = if sequences.is_protein() { "protein" } else { "nucleotides" };
             bail!(
-                "{} is a {} motif, but the sequences are {held}; if either was misjudged, set --alphabet",
+                "{} is a {} motif, but the sequences are {held}; if either was misjudged, set the alphabet (--alphabet)",
                 motif.id,
                 motif.alphabet.title()
             );
@@ -89,9 +90,14 @@ impl Search {
         self.run_showing(room, progress, |_| {})
     }
 
+    /// As [`Search::run`], for hits that will be read with [`Found::for_each_batch`]: none are held unless all fit.
+    pub fn run_for_output(&self, room: usize, progress: &Progress) -> Result<Found> {
+        Found::collect(Pass::new(self, self.settle(progress)?, progress)?, Room::AllOrNone(room), progress, |_| {})
+    }
+
     /// As [`Search::run`], showing `held_so_far` the hits held after each part of the input.
     pub fn run_showing(&self, room: usize, progress: &Progress, held_so_far: impl FnMut(&[Hit])) -> Result<Found> {
-        Found::collect(Pass::new(self, self.settle(progress)?, progress)?, room, progress, held_so_far)
+        Found::collect(Pass::new(self, self.settle(progress)?, progress)?, Room::Best(room), progress, held_so_far)
     }
 
     /// Turns `q:` and `best:`, which depend on the input, into bounds that do not. Others are returned as they are,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Request, Settings};
 use crate::Result;
-use crate::alphabet::Strand;
+use crate::alphabet::{Alphabet, Strand, reverse_complement};
 use crate::error::bail;
 use crate::formats::matrix::{self, Collection};
 use crate::motif::Motif;
@@ -65,6 +65,15 @@ impl From<&Row<'_>> for Mark {
     }
 }
 
+impl Mark {
+    /// The same letters, as a reverse-complemented matrix finds them.
+    pub fn turned(&self, alphabet: Alphabet) -> Self {
+        let mut codes: Vec<u8> = self.site.bytes().filter_map(|letter| alphabet.code(letter)).collect();
+        reverse_complement(&mut codes);
+        Self { strand: self.strand.flipped_if(true), site: alphabet.spell(&codes), ..self.clone() }
+    }
+}
+
 impl Entry {
     pub fn new(motif: &Motif) -> Self {
         Self { id: motif.id.clone(), name: motif.name.clone(), matrix: matrix::editable_text(motif) }
@@ -101,6 +110,17 @@ impl Document {
     /// The files and text that results need. `motif` decides for letters that could be nucleotides or protein.
     pub fn request(&self, motif: Option<&Motif>) -> Request {
         Request { pasted: self.pasted.clone(), ..Request::new(&self.inputs, &self.settings, motif) }
+    }
+
+    /// Forgets the sequences, and the marks that were made in them.
+    pub fn drop_sequences(&mut self) {
+        (self.inputs, self.pasted, self.marks) = Default::default();
+    }
+
+    /// Whether both give the same hits from the same files.
+    pub fn scans_like(&self, other: &Self) -> bool {
+        (&self.motifs, &self.inputs, &self.pasted, &self.settings)
+            == (&other.motifs, &other.inputs, &other.pasted, &other.settings)
     }
 
     /// Lets `change` rewrite the name of every file.

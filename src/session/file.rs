@@ -144,9 +144,7 @@ impl Session {
         let read_settings = |table: &toml::Table, place: &[&str]| {
             table.iter().try_fold(Settings::default(), |mut settings, (key, value)| {
                 let set = |setting: Setting| {
-                    setting
-                        .set(&mut settings, &value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-                        .map_err(|error| error.about(key))
+                    setting.set(&mut settings, &setting_text(value)).map_err(|error| error.about(key))
                 };
                 Setting::named(key)
                     .and_then(set)
@@ -232,6 +230,11 @@ impl Session {
             rows.iter_mut().for_each(|row| row.decor_mut().set_prefix("\n    "));
             rows.set_trailing("\n");
         }
+        if let Some(table) = tree.get_mut("background").and_then(toml_edit::Item::as_table_mut) {
+            table
+                .decor_mut()
+                .set_prefix("\n# A record of what the setting came to. To change the background, edit [settings].\n");
+        }
         Ok(comments::carried_over(previous, tree))
     }
 
@@ -276,6 +279,15 @@ impl Session {
 fn folder_of(path: &Path) -> PathBuf {
     let real = if files::is_stream(path) { files::resolved("session".as_ref()) } else { files::resolved(path) };
     real.parent().map(Path::to_owned).unwrap_or_default()
+}
+
+/// A value as the command line would spell it.
+fn setting_text(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Array(values) => values.iter().map(setting_text).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
 }
 
 fn settings_table(settings: &Settings) -> toml::Table {

@@ -1,6 +1,7 @@
 //! Results for many motifs at once, and the digest that lets a session prove its replay.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -10,17 +11,20 @@ use crate::analysis::evaluate::{Evaluation, rank};
 use crate::formats::files::Hashing;
 use crate::formats::hits::{Format, Writer};
 use crate::motif::Motif;
+use crate::pipeline::pipelined;
 use crate::scan::Found;
 use crate::{Progress, Result};
 
 /// Below this many letters one scan is too short to keep all threads busy, so they take a motif each.
 const LETTERS_FOR_ALL_THREADS: usize = 1 << 25;
+/// The hits of one motif that are held in any case, which take 3 MB.
+const ROOM: usize = 1 << 17;
 
 /// Scans for each motif and writes its hits. `seen` is shown each result first. Returns the number of hits.
 ///
 /// Memory does not grow with the hits: q-values come from a tally, and hits that do not fit are found again.
-pub fn write_hits(
-    motifs: &[Arc<Motif>],
+pub fn write_hits<'a>(
+    motifs: &'a [Arc<Motif>],
     data: &Data,
     settings: &Settings,
     format: Format,
@@ -30,25 +34,30 @@ pub fn write_hits(
 ) -> Result<usize> {
     let (writer, letters, threads) =
         (Writer { format, upstream: settings.upstream }, data.sequences.letters(), rayon::current_num_threads());
-    let together = if letters < LETTERS_FOR_ALL_THREADS && threads > 1 { 4 * threads } else { 1 };
-    let room = (letters / 256).max(1 << 17);
+    let together = if letters < LETTERS_FOR_ALL_THREADS && threads > 1 { 8 * threads } else { 1 };
     let (overall, step) =
         if motifs.len() == 1 { (progress.nested(), progress.clone()) } else { (progress.clone(), progress.nested()) };
     overall.start(motifs.len());
+    let scan = |motif| {
+        let setup = data.setup(motif, settings, &step)?;
+        let found = setup.search.run_for_output((letters / 512).max(ROOM), &step)?;
+        let text = (together > 1 && found.count <= ROOM / 4).then(|| writer.rows(&found, &found.held));
+        Ok((setup, found, text))
+    };
     let (mut header, mut hits) = (writer.header(), 0);
-    for group in motifs.chunks(together) {
-        let scan = |motif| {
-            let setup = data.setup(motif, settings, &step)?;
-            setup.search.run(room, &step).map(|found| (setup, found))
-        };
-        for (setup, found) in group.par_iter().with_max_len(1).map(scan).collect::<Result<Vec<_>>>()? {
-            seen(&setup, &found)?;
+    let scan_group = |group: &'a [Arc<Motif>]| group.par_iter().with_max_len(1).map(scan).collect::<Result<Vec<_>>>();
+    pipelined(motifs.chunks(together), scan_group, |group| {
+        for (setup, found, text) in &group {
+            seen(setup, found)?;
             out.write_all(&std::mem::take(&mut header))?;
-            writer.write_all(&found, out, &step)?;
+            match text {
+                Some(text) => out.write_all(text)?,
+                None => writer.write_all(found, out, &step)?,
+            }
             hits += found.count;
         }
-        overall.advance(group.len())?;
-    }
+        overall.advance(group.len())
+    })?;
     out.write_all(&header)?;
     Ok(hits)
 }
@@ -106,14 +115,14 @@ impl Session {
         Ok(())
     }
 
-    /// A sentence for each input that is not what it was when the session was saved.
-    pub fn changed_inputs(&self, data: &Data, progress: &Progress) -> Result<Vec<String>> {
+    /// The inputs that are not what they were when the session was saved.
+    pub fn changed_inputs(&self, data: &Data, progress: &Progress) -> Result<Vec<PathBuf>> {
         let mut changed = Vec::new();
         for (_, path) in self.document.request(None).files() {
             if let Some(saved) = self.hashes.get(path)
                 && *saved != data.hash(path, progress)?
             {
-                changed.push(format!("{} has changed since the session was saved", path.display()));
+                changed.push(path.to_owned());
             }
         }
         Ok(changed)

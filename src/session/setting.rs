@@ -106,7 +106,7 @@ impl Setting {
                 crate::text::suggest(key, Self::iter().map(Self::key))
             ))
         };
-        Self::iter().find(|setting| setting.key() == key).ok_or_else(unknown)
+        Self::iter().find(|setting| setting.key() == key || setting.long_name() == key).ok_or_else(unknown)
     }
 
     pub fn get(self, settings: &Settings) -> String {

@@ -15,6 +15,16 @@ macro_rules! actions {
     };
 }
 
+impl Action {
+    /// Whether it acts on the hits or the background as they are on the screen.
+    pub fn takes_results(self) -> bool {
+        matches!(
+            self,
+            Self::Mark | Self::MarkAll | Self::Copy | Self::CopyAll | Self::FreezeBackground | Self::Activate
+        )
+    }
+}
+
 pub struct About {
     pub group: &'static str,
     /// The default keys, separated by spaces.

@@ -176,12 +176,30 @@ impl Picker {
         self.items.len()
     }
 
-    pub fn matches(&self) -> impl ExactSizeIterator<Item = &Item> {
+    pub fn matches(&self) -> impl ExactSizeIterator<Item = &Item> + Clone {
         self.matches.iter().map(|&index| &self.items[index])
     }
 
     pub fn selected(&self) -> Option<&Item> {
         self.matches.get(self.cursor?).map(|&index| &self.items[index])
+    }
+
+    /// Types as much as the names that start with the text share, or all of a name that was moved to or stands alone.
+    pub fn complete(&mut self) {
+        let (folder, typed) = self.folder_and_name();
+        let names = self.matches().map(|item| &*item.label);
+        let starting = names.clone().filter(|name| name.starts_with(typed) && *name != "../");
+        let shared = starting.reduce(|shared, name| {
+            &shared[..shared
+                .chars()
+                .zip(name.chars())
+                .take_while(|pair| pair.0 == pair.1)
+                .map(|pair| pair.0.len_utf8())
+                .sum()]
+        });
+        let chosen = self.selected().filter(|_| self.cursor > Some(0)).map(|item| &*item.label);
+        let text = chosen.or(shared).or({ names }.next()).map(|name| format!("{folder}{name}"));
+        text.into_iter().for_each(|text| self.set_text(&text));
     }
 
     pub fn move_by(&mut self, rows: isize) {

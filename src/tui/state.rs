@@ -1,6 +1,5 @@
 //! Everything that the user has decided: the document, its history, and what is being looked at.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,10 +11,9 @@ use super::jobs::{Chore, DiscoveryOrder};
 use super::overlay::Overlay;
 use super::workbench::Order;
 use crate::Result;
-use crate::formats::hits::Format;
 use crate::motif::{Motif, Stage};
 use crate::sequence::Place;
-use crate::session::{Document, Entry, Session, Setting, View};
+use crate::session::{Baseline, Document, Entry, Session, Setting, View};
 use crate::text::choice;
 
 const UNDO_STEPS: usize = 10_000;
@@ -66,6 +64,7 @@ pub enum Tone {
 }
 
 /// The document before or after a change, and what that change was.
+#[derive(Clone)]
 struct Step {
     document: Document,
     current: usize,
@@ -88,8 +87,10 @@ pub struct State {
     pub parsed: Option<Parsed>,
     undo: Vec<Step>,
     redo: Vec<Step>,
-    /// Counts steps of history, so that all the keys of one text entry make one change.
+    /// Counts the changes of matrix or settings. All the keys of one text entry make one.
     pub epoch: u64,
+    /// The matrix and settings before the last such change.
+    pub before: Option<Arc<Baseline>>,
     /// Whether the current text entry has its undo step already.
     typing: bool,
 
@@ -98,9 +99,10 @@ pub struct State {
     /// The document of a save that is under way.
     pub saving: Option<Document>,
     pub file: Option<PathBuf>,
-    pub output: Format,
-    /// The inputs' hashes in the session file.
-    pub hashes: BTreeMap<PathBuf, String>,
+    /// The session as it was opened or last saved, for its hashes and its result.
+    pub stored: Session,
+    /// Shown whenever there is no message, until the next save.
+    pub lasting_warning: Option<String>,
     /// Inputs that the user has yet to be asked the place of.
     pub missing: Vec<PathBuf>,
 
@@ -138,14 +140,13 @@ pub struct State {
 
 impl State {
     pub fn new(session: Session, file: Option<PathBuf>) -> Self {
-        let Session { document, output, hashes, view, .. } = session;
+        let (document, view) = (session.document.clone(), session.view.clone());
         let mut state = Self {
             current: document.motifs.iter().position(|entry| entry.id == view.motif).unwrap_or(0),
             saved: document.clone(),
             document,
             file,
-            output,
-            hashes,
+            stored: session,
             pane: choice(&view.pane).unwrap_or_default(),
             zoom: view.zoom,
             tab: choice(&view.tab).unwrap_or_default(),
@@ -163,10 +164,14 @@ impl State {
         state
     }
 
-    /// The session as it stands, without results.
+    /// The session as it stands. It has a result only if the stored one still applies.
     pub fn session(&self) -> Session {
-        let mut session = Session::new(self.document.clone());
-        (session.output, session.hashes) = (self.output, self.hashes.clone());
+        let mut session = self.stored.clone();
+        if !self.document.scans_like(&session.document) {
+            session.result = None;
+            session.record_background(None);
+        }
+        session.document = self.document.clone();
         session.view = View {
             motif: self.entry().map(|entry| entry.id.clone()).unwrap_or_default(),
             pane: self.pane.to_string(),
@@ -221,11 +226,19 @@ impl State {
         change(&mut self.document, &mut self.current);
         if self.document != before.document && !std::mem::replace(&mut self.typing, true) {
             self.undo.drain(..(self.undo.len() + 1).saturating_sub(UNDO_STEPS));
+            self.note_change(&before);
             self.undo.push(before);
             self.redo.clear();
-            self.epoch += 1;
         }
         self.refresh();
+    }
+
+    fn note_change(&mut self, from: &Step) {
+        let (motif, settings) = (from.document.motifs.get(from.current), &from.document.settings);
+        if (motif, settings) != (self.entry(), &self.document.settings) {
+            self.before = motif.map(|motif| Arc::new(Baseline { motif: motif.clone(), settings: settings.clone() }));
+            self.epoch += 1;
+        }
     }
 
     pub fn end_typing(&mut self) {
@@ -242,12 +255,13 @@ impl State {
             return self.say(Tone::Plain, format!("Nothing to {verb}"));
         };
         let message = format!("{}: {label}", if back { "Undid" } else { "Redid" });
-        to.push(Step {
+        let left = Step {
             document: std::mem::replace(&mut self.document, document),
             current: std::mem::replace(&mut self.current, current),
             label,
-        });
-        self.epoch += 1;
+        };
+        to.push(left.clone());
+        self.note_change(&left);
         self.say(Tone::Plain, message);
         self.refresh();
     }

@@ -32,6 +32,7 @@ enum Wake {
 
 /// Runs the workbench on this process's terminal until the user quits or the terminal is lost.
 pub fn run(start: Start, config: Config) -> Result<()> {
+    return_large_blocks_at_once();
     let (sender, wakes) = mpsc::channel();
     let waker = sender.clone();
     let mut workbench = Workbench::new(start, config, move || drop(waker.send(Wake::Work)))?;
@@ -56,6 +57,16 @@ pub fn run(start: Start, config: Config) -> Result<()> {
     let kept = workbench.close();
     leave();
     kept.and(ended.or_else(|error| if terminal::size().is_ok() { Err(error.into()) } else { Ok(()) }))
+}
+
+/// glibc otherwise keeps freed hit lists for the threads that made them, which on a genome doubles what hits cost.
+fn return_large_blocks_at_once() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes two integers and sets a threshold of the allocator under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
+    }
 }
 
 fn read_input(sender: &Sender<Wake>) {

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::Config;
+use super::actions::Action;
 use super::jobs::{self, Autosave, Chore, Chores, Live, Opened, Purpose, Report, Slot, Waker};
 use super::state::{State, Tone};
 use super::update::{self, Update};
@@ -106,7 +107,7 @@ impl Workbench {
                 }
             }
             Origin::File(path) => jobs::open(&path, Purpose::Anything, Default::default())?,
-            Origin::Resume => Slot::to_resume(state_folder.as_deref())
+            Origin::Resume => Slot::to_resume(&Slot::all(state_folder.as_deref()))
                 .ok_or_else(|| Error::new("there is no earlier state to resume"))?
                 .open()?,
             Origin::Demo => jobs::demo()?,
@@ -140,6 +141,14 @@ impl Workbench {
 
     /// Changes the state. The work that this calls for starts with the next [`Workbench::advance`].
     pub fn handle(&mut self, event: Event) {
+        // A key that takes hold of results may follow a change at once. A quick scan gets one frame's time to finish.
+        if let Event::Key(key) = &event
+            && self.state.overlay.is_none()
+            && !self.state.editing
+            && self.config.keymap.action(*key).is_some_and(Action::takes_results)
+        {
+            self.settle_within(Duration::from_millis(16));
+        }
         self.update().handle(event);
         // A save is of the state at its key, whatever keys follow.
         if self.state.chores.iter().any(|chore| matches!(chore, Chore::Save { .. })) {
@@ -205,10 +214,15 @@ impl Workbench {
         self.live.running().chain(self.chores.running()).next().is_some()
     }
 
-    /// Waits until all work is done. For tests and tools; the interactive loop never waits.
+    /// Waits until all work is done. For tests and tools.
     pub fn settle(&mut self) {
+        self.settle_within(Duration::MAX);
+    }
+
+    fn settle_within(&mut self, limit: Duration) {
+        let started = Instant::now();
         self.advance();
-        while self.is_busy() {
+        while self.is_busy() && started.elapsed() < limit {
             std::thread::sleep(Duration::from_micros(100));
             self.advance();
         }

@@ -116,7 +116,7 @@ fn a_paste_goes_where_its_content_belongs() {
     let mut driver = Driver::new(Start::document(Default::default(), Vec::new()));
     driver
         .paste(">oligo\nCCCTGACTCACCC\n")
-        .shows("pasted sequences")
+        .shows("Pasted as sequences")
         .paste("TGASTCA")
         .shows("IUPAC word")
         .shows("2 hits");
@@ -155,11 +155,40 @@ fn copy_sends_the_row_that_scan_prints() {
 #[test]
 fn the_mouse_selects_and_then_acts() {
     let mut driver = Driver::lambda();
-    driver.click("37951").shows("▸  NC_001… 37951").click("37951").shows("NC_001416.1:37951-37967").click("site");
-    driver.click("start").shows("▸  NC_001…  1784").click("scores map").shows("4 Scores").click("keep").shows("▸keep");
+    driver.click("37951").shows("▸  NC_…6.1 37951").click("37951").shows("NC_001416.1:37951-37967").click("site");
+    driver.click("start").shows("▸  NC_…6.1  1784").click("scores map").shows("4 Scores").click("keep").shows("▸keep");
 }
 
 #[test]
 fn text_typed_into_the_first_site_is_a_fault_and_not_a_title() {
     Driver::lambda().keys("1<enter>ZZ_").shows("line 1: site").shows("(stale)");
+}
+
+#[test]
+fn marks_are_never_made_on_stale_hits_or_carried_to_other_sequences() {
+    let mut driver = Driver::lambda();
+    driver.keys("1<enter>A<esc>a").shows("stale; try again").keys("u4a").shows("29 marked");
+    driver.keys("Ra").shows("29 marked").keys("B").shows("29 sites");
+    driver
+        .paste(">wt\nTTTTATCACCGCCAGAGGTAAA\n>mut\nTTTTATCACCGTTAGAGGTAAA\n")
+        .shows("Pasted as sequences")
+        .lacks("marked");
+}
+
+#[test]
+fn keys_that_come_at_once_count_changes_as_slow_ones_do() {
+    let title = |driver: &mut Driver| driver.screen().lines().find(|line| line.contains("4 Hits")).unwrap().to_owned();
+    let mut hurried = Driver::lambda();
+    (0..3).for_each(|_| {
+        hurried.workbench.handle(crossterm::event::Event::Key(crossterm::event::KeyCode::Char('>').into()))
+    });
+    assert_eq!(title(&mut hurried), title(Driver::lambda().keys("...")));
+}
+
+#[test]
+fn the_list_of_changes_is_what_its_keys_act_on() {
+    let folder = Folder::new();
+    let mut driver = Driver::lambda();
+    driver.keys("prrrca").shows("23 marked").keys("x<enter>").name(&folder, "changes.tsv");
+    assert_eq!(column(&folder.read("changes.tsv"), "change"), ["lost"; 23]);
 }

@@ -88,6 +88,8 @@ fn a_hand_edited_session_runs_as_edited_and_fails_its_check() {
     let folder = Folder::new();
     folder.output("scan cI.sites lambda.fa.gz --save-session s.toml");
     folder.edit("s.toml", "pseudocount = \"sqrt\"", "pseudocount = \"none\"");
+    folder.edit("s.toml", "background = \"auto\"", "background = [0.3, 0.2, 0.2, 0.3]");
+    folder.edit("s.toml", "M = 2", "max-instances = 3");
     assert_eq!(column(&folder.output("run s.toml"), "start").len(), 6);
     folder.fails("run s.toml --check", 1, "6 hits now, 29 when saved");
 }

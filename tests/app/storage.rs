@@ -5,6 +5,12 @@ use motifdeck::tui::{Colours, Config, Order, Start};
 use crate::driver::Driver;
 use crate::support::{Folder, column};
 
+fn with_autosave(folder: &Folder, start: Start) -> Driver {
+    let mut config = Config::new(Colours::Indexed).unwrap();
+    config.state_folder = Some(folder.join("state"));
+    Driver::with(start, config)
+}
+
 #[test]
 fn from_an_empty_workbench_to_an_export_and_a_session_that_agree_with_scan() {
     let folder = Folder::new();
@@ -91,7 +97,7 @@ fn a_missing_input_is_asked_for_and_a_changed_one_is_named() {
     open().shows("peaks.fa is missing").name(&folder, "moved.fa").shows("40 sequences").keys("<c-s>");
     assert!(folder.output("run s.toml --check").starts_with("ok"));
     folder.edit("moved.fa", "peak1", "first");
-    open().shows("changed since").shows("34 hits");
+    open().keys("j").shows("moved.fa has changed since").shows("34 hits");
 }
 
 #[test]
@@ -108,11 +114,7 @@ fn an_input_that_changes_while_open_is_not_vouched_for() {
 #[test]
 fn resume_takes_each_cut_off_workbench_in_turn_before_one_that_is_still_open() {
     let folder = Folder::new();
-    let open = |start: Start| {
-        let mut config = Config::new(Colours::Indexed).unwrap();
-        config.state_folder = Some(folder.join("state"));
-        Driver::with(start, config)
-    };
+    let open = |start| with_autosave(&folder, start);
     let [first, second, _still_open] = ["++", "--", "rrr"].map(|keys| {
         let mut driver = open(Start::demo());
         driver.keys(keys).workbench.close().unwrap();
@@ -122,4 +124,36 @@ fn resume_takes_each_cut_off_workbench_in_turn_before_one_that_is_still_open() {
     let mut resumed = open(Start::resume());
     resumed.shows("sqrt:0.5").shows("unsaved*");
     open(Start::resume()).shows("sqrt:2");
+}
+
+#[test]
+fn work_that_was_cut_off_is_not_hidden_by_reopening_its_file() {
+    let folder = Folder::new();
+    folder.output("scan cI.sites lambda.fa.gz --save-session a_session_with_a_rather_long_name.toml");
+    let file = || Start::file(folder.join("a_session_with_a_rather_long_name.toml"));
+    with_autosave(&folder, file()).keys("++").shows("name.toml*").workbench.close().unwrap();
+    with_autosave(&folder, file()).shows("were cut off").keys("q").workbench.close().unwrap();
+    with_autosave(&folder, Start::resume()).shows("sqrt:2");
+}
+
+#[test]
+fn a_save_without_its_input_keeps_a_result_that_still_applies() {
+    let folder = Folder::new();
+    folder.output("scan cI.sites lambda.fa.gz --save-session s.toml");
+    std::fs::rename(folder.join("lambda.fa.gz"), folder.join("away")).unwrap();
+    Driver::new(Start::file(folder.join("s.toml"))).keys("<esc>tnote<c-s>").shows("Saved");
+    std::fs::rename(folder.join("away"), folder.join("lambda.fa.gz")).unwrap();
+    assert!(folder.output("run s.toml --check").starts_with("ok"));
+    folder.output("scan cI.sites peaks.fa --save-session s.toml");
+    assert!(folder.read("s.toml").contains("notes = \"note\""));
+}
+
+#[test]
+fn file_names_complete_as_in_a_shell_and_say_the_format() {
+    let folder = Folder::new();
+    folder.write("peaks.bed", "peak1\t0\t50\n");
+    let mut driver = Driver::on(&folder, "cI.sites", "lambda.fa.gz");
+    driver.keys("x<enter>").name(&folder, "hits.bed");
+    assert_eq!(folder.read("hits.bed"), folder.output("scan cI.sites lambda.fa.gz --format bed"));
+    driver.keys("o").paste(folder.join("pe").to_str().unwrap()).keys("<tab>f<enter>4").shows("40 sequences");
 }

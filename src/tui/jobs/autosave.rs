@@ -62,11 +62,17 @@ impl Slot {
         slots
     }
 
-    /// What `--resume` means: the newest state, but one that was cut off before one that is still open. A dropped
-    /// connection can leave a workbench running, so open ones are not ruled out.
-    pub fn to_resume(state_folder: Option<&Path>) -> Option<Self> {
-        let slots = Self::all(state_folder);
-        slots.iter().find(|slot| !slot.running).filter(|slot| !slot.about.closed).or(slots.first()).cloned()
+    /// Whether it holds the only copy of work that was cut off.
+    pub fn is_stranded(&self) -> bool {
+        !self.running && !self.about.closed && self.about.unsaved
+    }
+
+    /// What `--resume` means among `slots`: the newest state, except that stranded work comes before a state that is
+    /// saved or still open. A dropped connection can leave a workbench running, so open ones are not ruled out.
+    pub fn to_resume(slots: &[Self]) -> Option<&Self> {
+        let left_unsaved = slots.first().filter(|slot| !slot.running && slot.about.unsaved);
+        let cut_off = slots.iter().find(|slot| !slot.running).filter(|slot| !slot.about.closed);
+        left_unsaved.or(slots.iter().find(|slot| slot.is_stranded())).or(cut_off).or(slots.first())
     }
 
     /// Reads the state, and notes that it is no longer waiting to be recovered.
@@ -179,7 +185,7 @@ impl Autosave {
 }
 
 fn move_in(state_folder: &Path) -> std::io::Result<(PathBuf, File)> {
-    let expendable = |slot: &Slot| !slot.running && (slot.about.closed || !slot.about.unsaved);
+    let expendable = |slot: &Slot| !slot.running && !slot.is_stranded();
     Slot::all(Some(state_folder))
         .into_iter()
         .skip(KEPT)

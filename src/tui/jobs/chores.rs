@@ -50,8 +50,11 @@ pub enum Report {
     /// The chore to do if the user says yes.
     Question(String, Chore),
     Done(String),
-    Warning(String),
-    Nothing,
+    /// The inputs that differ from the session's hashes, and whether unsaved changes to it were cut off.
+    Verified {
+        changed: Vec<PathBuf>,
+        stranded: bool,
+    },
 }
 
 #[derive(Default)]
@@ -127,11 +130,15 @@ impl Chores {
             Chore::Demo => Job::start(waker, |_| opening::demo().map(Report::Opened)),
             Chore::Resume(slot) => Job::start(waker, move |_| slot.open().map(Report::Opened)),
             Chore::ListRecent => Job::start(waker, move |_| Ok(Report::Recent(Slot::all(folder.as_deref())))),
-            Chore::Verify => Job::start(waker, move |worker| {
-                let changed =
-                    data.map(|data| session.changed_inputs(&data, worker.progress)).transpose()?.unwrap_or_default();
-                Ok(if changed.is_empty() { Report::Nothing } else { Report::Warning(changed.join("; ")) })
-            }),
+            Chore::Verify => {
+                let file = state.file.clone();
+                Job::start(waker, move |worker| {
+                    let changed = data.map(|data| session.changed_inputs(&data, worker.progress)).transpose()?;
+                    let is_stranded_here = |slot: &Slot| slot.is_stranded() && slot.about.file == file;
+                    let stranded = file.is_some() && Slot::all(folder.as_deref()).iter().any(is_stranded_here);
+                    Ok(Report::Verified { changed: changed.unwrap_or_default(), stranded })
+                })
+            }
             Chore::Save { path, force } => {
                 // The digest of an earlier save is of no use now.
                 self.running.retain(|job| job.0 != SAVING);

@@ -1,10 +1,12 @@
 //! Writes what is on the screen to a file.
 
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::listing::{Arrangement, Listing};
 use super::live::Live;
+use super::scan::Comparison;
 use crate::analysis::plot::Plot;
 use crate::analysis::plots;
 use crate::error::bail;
@@ -18,6 +20,8 @@ use crate::{Error, Progress, Result};
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Export {
     Hits(hits::Format),
+    /// The hits lost and gained.
+    Changes,
     Matrix(matrix::Format),
     /// The plots of the current view.
     Plots,
@@ -35,10 +39,19 @@ impl Export {
             Self::Hits(format) => format.to_string(),
             Self::Matrix(matrix::Format::Inclusive) => "mtrx".to_owned(),
             Self::Matrix(format) => format.to_string(),
+            Self::Changes => "changes.tsv".to_owned(),
             Self::Plots => "plot.svg".to_owned(),
             Self::Background(_) => "bg".to_owned(),
             Self::Sites(sites::Format::Tsv) => "sites.tsv".to_owned(),
             Self::Sites(sites::Format::Inclusive) => "sites.gff".to_owned(),
+        }
+    }
+
+    /// Hits go in the format that their file's name asks for, so that a `.bed` never holds 1-based starts.
+    pub fn suited_to(self, path: &Path) -> Self {
+        match (self, hits::Format::named_by(path)) {
+            (Self::Hits(hits::Format::Tsv), Some(format)) => Self::Hits(format),
+            _ => self,
         }
     }
 
@@ -60,6 +73,13 @@ impl Export {
                     Arrangement::of(state),
                 );
                 return Ok(Box::new(move |out, progress| write_hits(&listing, &arrangement, format, out, progress)));
+            }
+            Self::Changes => {
+                let (comparison, upstream) = (
+                    live.comparison.done().cloned().ok_or_else(|| lacking("are no changes"))?,
+                    state.document.settings.upstream,
+                );
+                return Ok(Box::new(move |out, progress| write_changes(&comparison, upstream, out, progress)));
             }
             Self::Matrix(format) => {
                 let what = if format == matrix::Format::Svg { "the logo" } else { "the matrix" };
@@ -115,6 +135,23 @@ fn write_hits(
         })?;
     }
     Ok(format!("{}{}", counted(count, "hit"), if filter.is_empty() { "" } else { " that pass the filter" }))
+}
+
+/// `scan`'s columns after one that says `lost` or `gained`. A lost hit has the values that it had.
+fn write_changes(
+    comparison: &Comparison,
+    upstream: Option<usize>,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<String> {
+    let writer = hits::Writer { format: hits::Format::Tsv, upstream };
+    out.write_all(&[b"change\t", &writer.header()[..]].concat())?;
+    for (row, (scan, index)) in (0..).map_while(|row| comparison.row(row)).enumerate() {
+        progress.check()?;
+        out.write_all(if row < comparison.lost() { b"lost\t" } else { b"gained\t" })?;
+        out.write_all(&writer.rows(scan.listed().ok_or(Error::Cancelled)?, &scan.hits()[index..=index]))?;
+    }
+    Ok(counted(comparison.rows(), "change"))
 }
 
 impl Live {

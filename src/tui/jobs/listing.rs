@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::lane::Same;
 use super::scan::Scan;
-use crate::scan::Hit;
 use crate::sequence::Place;
 use crate::session::Mark;
 use crate::tui::filter::{Column, Filter};
@@ -96,10 +95,6 @@ impl Listing {
             start_width = start_width.max(locus.start.ilog10() as usize + 1);
         }
         Ok(Self { scan, order, anchor_row, name_width, start_width })
-    }
-
-    pub fn hits(&self) -> impl ExactSizeIterator<Item = &Hit> {
-        self.order.iter().map(|&index| &self.scan.hits()[index as usize])
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Live {
     pub listing: Lane<(Same<Scan>, Arrangement), Listing>,
     /// The last whole scan with its epoch, and the one before the last change.
     latest: Option<(u64, Arc<Scan>)>,
-    previous: Option<Arc<Scan>>,
+    previous: Option<(u64, Arc<Scan>)>,
     pub baseline_model: Lane<(Same<Baseline>, Same<Data>), Setup>,
     pub baseline_scan: Lane<Same<Setup>, Scan>,
     pub comparison: Lane<(Same<Scan>, Same<Scan>), Comparison>,
@@ -106,7 +106,7 @@ impl Live {
         if self.scan.want(self.setup(), waker, |setup, worker| Scan::run(&setup.search, &worker)) {
             let before = std::mem::replace(&mut self.latest, self.scan.done().map(|scan| (state.epoch, scan.clone())));
             match before {
-                Some((epoch, scan)) if epoch != state.epoch => discard(self.previous.replace(scan)),
+                Some(earlier) if earlier.0 != state.epoch => discard(self.previous.replace(earlier)),
                 _ => discard(before),
             }
         }
@@ -125,7 +125,15 @@ impl Live {
     }
 
     fn follow_comparison(&mut self, state: &mut State, waker: &Waker) {
-        let key = state.document.baseline.as_ref().map(Same::of).zip(self.data.done().map(Same::of));
+        // Keys that come fast cancel the scans between them, and then the state before the last key is scanned now.
+        let was_skipped =
+            self.scan.done().is_some() && self.previous.as_ref().is_some_and(|previous| previous.0 + 1 < state.epoch);
+        let skipped = state
+            .before
+            .as_ref()
+            .filter(|before| was_skipped && state.entry().is_some_and(|entry| entry.id == before.motif.id));
+        let reference = state.document.baseline.as_ref().or(skipped);
+        let key = reference.map(Same::of).zip(self.data.done().map(Same::of));
         self.baseline_model.want_if(key.is_some(), key, waker, |(baseline, data), worker| {
             data.setup(&baseline.motif.read(&baseline.settings)?.0, &baseline.settings, worker.progress)
         });
@@ -136,13 +144,19 @@ impl Live {
             of_current_motif
                 && self.data.done().is_some_and(|data| data.sequences.shares_positions(&before.search.sequences))
         };
-        let before = if state.document.baseline.is_some() {
-            self.baseline_scan.done()
+        // The state before may have had an invalid matrix, and then the last scan is what there is to count from.
+        let last_seen =
+            state.document.baseline.is_none() && (reference.is_none() || self.baseline_model.error().is_some());
+        let before = if last_seen {
+            self.previous.as_ref().map(|previous| &previous.1).filter(comparable)
         } else {
-            self.previous.as_ref().filter(comparable)
+            self.baseline_scan.done()
         };
         let key = before.map(Same::of).zip(self.scan.done().map(Same::of));
-        if key.is_none() && self.scan.done().is_some() && self.baseline_scan.job().is_none() {
+        if key.is_none()
+            && self.scan.done().is_some()
+            && self.baseline_model.job().or(self.baseline_scan.job()).is_none()
+        {
             self.comparison.clear();
         }
         if self
@@ -188,7 +202,7 @@ impl Live {
         let trial_of =
             |setup: Option<Same<Setup>>| setup.zip(data.clone()).map(|(setup, data)| (setup, data, settings.seed));
         self.verdict.want_if(shown(Tab::Evaluate) || cheap, trial_of(setup.clone()), waker, studies::verdict);
-        let key = trial_of(self.baseline_model.done().map(Same::of));
+        let key = trial_of(self.baseline_model.done().filter(|_| state.document.baseline.is_some()).map(Same::of));
         self.baseline_verdict.want_if((shown(Tab::Evaluate) || cheap) && key.is_some(), key, waker, studies::verdict);
 
         // A sweep depends on the rule and not on its size, so applying a point leaves it standing.
@@ -261,11 +275,14 @@ impl Live {
 
     /// The hit under the cursor of the hit list or the list of changes.
     pub fn selected(&self, state: &State) -> Option<(&Arc<Scan>, &Hit)> {
-        let (scan, index) = match state.tab {
-            Tab::Changes => self.comparison.last()?.row(state.row())?,
-            _ => self.listing.last().and_then(|listing| {
-                Some((&listing.scan, *listing.order.get(state.rows[Tab::Hits as usize])? as usize))
-            })?,
+        let tab = if state.tab == Tab::Changes { Tab::Changes } else { Tab::Hits };
+        self.hit(tab, state.rows[tab as usize])
+    }
+
+    pub fn hit(&self, tab: Tab, row: usize) -> Option<(&Arc<Scan>, &Hit)> {
+        let (scan, index) = match tab {
+            Tab::Changes => self.comparison.last()?.row(row)?,
+            _ => self.listing.last().and_then(|listing| Some((&listing.scan, *listing.order.get(row)? as usize)))?,
         };
         Some((scan, &scan.hits()[index]))
     }

@@ -82,7 +82,16 @@ impl Saving {
         }
         let remark = match at_leisure(|| seal(&mut self.session, &self.data, worker.progress)) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
-            sealed => sealed.err().map(|error| format!("it has no result to check, because {error}")),
+            sealed => sealed.err().map(|error| {
+                format!(
+                    "{}, because {error}",
+                    if self.session.result.is_some() {
+                        "its result is the earlier one"
+                    } else {
+                        "it has no result to check"
+                    }
+                )
+            }),
         };
         write(&self.session, self.force && quick, remark)
     }

@@ -12,6 +12,7 @@ use crate::session::Mark;
 use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::filter::Column;
+use crate::tui::jobs::Scan;
 use crate::tui::state::{Pane, Tab, Tone};
 use crate::tui::workbench::Order;
 
@@ -54,10 +55,32 @@ impl Update<'_> {
         Ok(())
     }
 
+    /// The rows of the list on show, which must not be stale: all if there are at most `limit`, or the selected one.
+    fn listed(&self, limit: Option<usize>) -> Result<Vec<(Arc<Scan>, Hit)>> {
+        let (live, tab) = (self.live, if self.state.tab == Tab::Changes { Tab::Changes } else { Tab::Hits });
+        let is_current =
+            if tab == Tab::Changes { live.comparison.done().is_some() } else { live.listing.current().is_some() };
+        let rows = match limit {
+            _ if live.rows(tab) == 0 || limit.is_none() && tab != self.state.tab => bail!("no hit is selected"),
+            _ if !is_current => bail!("these hits are stale; try again once the list is up to date"),
+            Some(limit) if live.rows(tab) > limit => {
+                bail!("the limit is {} at once; filter, or tighten the cutoff", counted(limit, "hit"))
+            }
+            Some(_) => 0..live.rows(tab),
+            None => self.state.row()..self.state.row() + 1,
+        };
+        Ok(rows
+            .filter_map(|row| live.hit(tab, row.min(live.rows(tab) - 1)))
+            .map(|(scan, hit)| (scan.clone(), *hit))
+            .collect())
+    }
+
+    fn listed_marks(&self, limit: Option<usize>) -> Result<Vec<Mark>> {
+        Ok(self.listed(limit)?.iter().map(|(scan, hit)| Mark::from(&scan.rows().row(hit))).collect())
+    }
+
     pub(super) fn mark(&mut self) -> Result<()> {
-        let selected = self.live.selected(self.state).filter(|_| matches!(self.state.tab, Tab::Hits | Tab::Changes));
-        let Some((scan, hit)) = selected else { bail!("no hit is selected") };
-        let mark = Mark::from(&scan.rows().row(hit));
+        let mark = self.listed_marks(None)?.swap_remove(0);
         let marked = self.state.document.marks.contains(&mark);
         self.state.change(if marked { "unmark a hit" } else { "mark a hit" }, |document, _| {
             let marks = Arc::make_mut(&mut document.marks);
@@ -71,16 +94,8 @@ impl Update<'_> {
     }
 
     pub(super) fn mark_all(&mut self) -> Result<()> {
-        let Some(listing) = self.live.listing.last().filter(|listing| !listing.order.is_empty()) else {
-            bail!("no hits are listed")
-        };
-        if listing.order.len() > MOST_MARKED_AT_ONCE {
-            bail!("the limit is {} marks at once; filter, or tighten the cutoff", grouped(MOST_MARKED_AT_ONCE));
-        }
-        let mut rows = listing.scan.rows();
-        self.state.change("mark all listed hits", |document, _| {
-            Arc::make_mut(&mut document.marks).extend(listing.hits().map(|hit| Mark::from(&rows.row(hit))))
-        });
+        let marks = self.listed_marks(Some(MOST_MARKED_AT_ONCE))?;
+        self.state.change("mark all listed hits", |document, _| Arc::make_mut(&mut document.marks).extend(marks));
         self.tell_marks();
         Ok(())
     }
@@ -97,20 +112,13 @@ impl Update<'_> {
     }
 
     pub(super) fn copy(&mut self, all: bool) -> Result<()> {
-        let (scan, hits): (_, Vec<Hit>) =
-            match (self.live.listing.last().filter(|_| all), self.live.selected(self.state)) {
-                (Some(listing), _) if listing.order.len() > MOST_COPIED => bail!(
-                    "a terminal's clipboard takes {MOST_COPIED} rows at most; filter, or export with {}",
-                    self.key_for(Action::Export)
-                ),
-                (Some(listing), _) => (&listing.scan, listing.hits().copied().collect()),
-                (None, Some((scan, hit))) => (scan, vec![*hit]),
-                (None, None) => bail!("no hit is selected"),
-            };
-        let Some(found) = scan.listed() else { bail!("the scan is still running") };
+        let hits = self.listed(all.then_some(MOST_COPIED))?;
         let writer = Writer { format: Format::Tsv, upstream: self.state.document.settings.upstream };
         let mut text = if all { writer.header() } else { Vec::new() };
-        writer.push_rows(found, &hits, &mut text);
+        for (scan, hit) in &hits {
+            let Some(found) = scan.listed() else { bail!("the scan is still running") };
+            writer.push_rows(found, &[*hit], &mut text);
+        }
         self.state.orders.push(Order::Copy(String::from_utf8_lossy(&text).into_owned()));
         self.state.say(Tone::Good, format!("Sent {} to the terminal's clipboard", counted(hits.len(), "row")));
         Ok(())

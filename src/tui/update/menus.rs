@@ -97,6 +97,7 @@ impl Update<'_> {
             Tab::Scores | Tab::Map | Tab::Sequences | Tab::Evaluate | Tab::Sweep => {
                 items.push(item("This plot", &"svg", Export::Plots))
             }
+            Tab::Changes => items.push(item("Lost and gained hits", &"tsv", Export::Changes)),
             Tab::Discover => items
                 .extend(sites::Format::iter().map(|format| item("Discovered sites", &format, Export::Sites(format)))),
             _ => {}
@@ -126,7 +127,8 @@ impl Update<'_> {
             );
             Item::new(format!("Resume {}", slot.about.title), detail, Choice::Chore(Chore::Resume(slot.clone())))
         };
-        let mut items: Vec<Item> = slots.iter().take(1).map(resume).collect();
+        let first = Slot::to_resume(slots);
+        let mut items: Vec<Item> = first.map(resume).into_iter().collect();
         items.extend(
             [Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif]
                 .map(|action| Item { detail: String::new(), ..self.item_for(action) }),
@@ -147,7 +149,7 @@ impl Update<'_> {
         items.extend(
             slots
                 .iter()
-                .skip(1)
+                .filter(|&slot| !first.is_some_and(|first| std::ptr::eq(first, slot)))
                 .filter(|slot| !slot.about.resumed && (slot.about.unsaved || slot.about.file.is_none()))
                 .map(resume),
         );
@@ -174,11 +176,13 @@ impl Update<'_> {
             Some(path) => self.start(Chore::Save { path, force: false }),
             None => {
                 self.close_overlay();
-                self.state.overlay = Some(Overlay::Picker(Picker::of_files(
-                    "Save the session as",
-                    Errand::Save,
-                    &self.suggested_name("toml"),
-                )));
+                let name = self
+                    .state
+                    .file
+                    .as_ref()
+                    .map_or_else(|| self.suggested_name("toml"), |file| file.display().to_string());
+                self.state.overlay =
+                    Some(Overlay::Picker(Picker::of_files("Save the session as", Errand::Save, &name)));
             }
         }
     }

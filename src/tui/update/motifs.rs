@@ -8,7 +8,7 @@ use super::Update;
 use crate::error::bail;
 use crate::formats::matrix::{self, Collection};
 use crate::motif::{Kind, Motif, Stage, edit};
-use crate::session::{Document, Entry, account};
+use crate::session::{Document, Entry, Mark, account};
 use crate::text::{counted, tell_apart};
 use crate::tui::actions::Action;
 use crate::tui::jobs::DiscoveryOrder;
@@ -52,23 +52,35 @@ impl Update<'_> {
         self.state.change(label, |document, current| splice(document, current, place, vec![entry]));
     }
 
-    /// Stores `motif` as the current matrix. Settings that would misread its new text are released.
-    fn replace_motif(&mut self, label: &str, motif: &Motif) {
+    /// Stores `motif` as the current matrix, in one step with `also`. Settings that would misread its new text are released.
+    fn replace_motif(&mut self, label: &str, motif: &Motif, also: impl FnOnce(&mut Document)) {
         let place = self.current_place();
         let no_longer_words =
             motif.words.is_empty() && matches!(self.state.document.settings.kind, Some(Kind::Sites | Kind::Iupac));
         let no_longer_table = !motif.words.is_empty()
             && matches!(self.state.document.settings.kind, Some(Kind::Probabilities | Kind::Weights));
         self.state.change(label, |document, current| {
+            also(document);
             splice(document, current, place, vec![Entry::new(motif)]);
             document.settings.kind.take_if(|_| no_longer_words || no_longer_table);
         });
+        self.state.say(Tone::Plain, format!("Done: {label}. {} undoes it", self.key_for(Action::Undo)));
     }
 
     pub(super) fn edit_motif(&mut self, label: &str, edit: impl FnOnce(&Motif) -> Result<Motif>) -> Result<()> {
         let edited = edit(&*self.motif()?)?;
-        self.replace_motif(label, &edited);
-        self.state.say(Tone::Plain, format!("Done: {label}. {} undoes it", self.key_for(Action::Undo)));
+        self.replace_motif(label, &edited, |_| {});
+        Ok(())
+    }
+
+    /// The marks turn with the matrix, so that they stay on their hits.
+    pub(super) fn reverse_complement(&mut self) -> Result<()> {
+        let turned = edit::reverse_complement(&*self.motif()?)?;
+        let turn =
+            |mark: &Mark| if mark.site.len() == turned.width() { mark.turned(turned.alphabet) } else { mark.clone() };
+        self.replace_motif("reverse-complement", &turned, |document| {
+            document.marks = Arc::new(document.marks.iter().map(turn).collect())
+        });
         Ok(())
     }
 
@@ -84,7 +96,7 @@ impl Update<'_> {
         let label =
             format!("{} at {}: {} → {}", before.alphabet.letter(letter), column + 1, value(&before), value(&after));
         if after.table != before.table {
-            self.replace_motif(&label, &after);
+            self.replace_motif(&label, &after, |_| {});
         }
         let hidden = self.state.grid == Stage::Scores && before.kind != Kind::Weights;
         self.state.say(
@@ -148,7 +160,7 @@ impl Update<'_> {
 
     pub(super) fn go_to_motif(&mut self, index: usize) {
         self.state.current = index;
-        self.state.epoch += 1;
+        (self.state.epoch, self.state.before) = (self.state.epoch + 1, None);
         self.state.refresh();
     }
 

@@ -6,7 +6,7 @@ use tui_textarea::WrapMode;
 use super::Update;
 use crate::Result;
 use crate::error::bail;
-use crate::formats::matrix::as_id;
+use crate::formats::matrix::{self, as_id};
 use crate::motif::{check_width, edit};
 use crate::session::Entry;
 use crate::text::{exact, number};
@@ -14,6 +14,8 @@ use crate::tui::actions::Action;
 use crate::tui::jobs::{Chore, Purpose, holds_sequences};
 use crate::tui::overlay::{Choice, Errand, Overlay, Subject, Text, line_field, text_area, typed_path};
 use crate::tui::state::{Pane, Tone};
+
+const SHORTEST_OLIGO: usize = 20;
 
 impl Update<'_> {
     pub(super) fn overlay_key(&mut self, key: KeyEvent, action: Option<Action>) -> Result<()> {
@@ -43,11 +45,9 @@ impl Update<'_> {
             (Overlay::Question { .. }, KeyCode::Char('n' | 'N')) => self.close_overlay(),
             (Overlay::Question { .. }, _) => {}
             (Overlay::Picker(_), KeyCode::Enter) => return self.accept_pick(),
-            (Overlay::Picker(picker), KeyCode::Tab) if picker.files.is_some() => {
-                let completion = picker.selected().or(picker.matches().next()).map(|item| item.label.clone());
-                if let Some(name) = completion {
-                    picker.set_text(&format!("{}{name}", picker.folder_and_name().0));
-                }
+            (Overlay::Picker(picker), KeyCode::Tab) if picker.files.is_some() => picker.complete(),
+            (Overlay::Picker(picker), _) if action == Some(Action::Help) && picker.text().is_empty() => {
+                return self.perform(Action::Help);
             }
             (Overlay::Picker(picker), KeyCode::Up | KeyCode::BackTab) => picker.move_by(-1),
             (Overlay::Picker(picker), KeyCode::Down | KeyCode::Tab) => picker.move_by(1),
@@ -91,7 +91,13 @@ impl Update<'_> {
 
     /// What was typed stays in effect if it is valid, as it does in the matrix.
     pub(super) fn close_overlay(&mut self) {
-        (self.state.overlay, self.state.quit_after_save) = (None, false);
+        if let Some(Overlay::Prompt { subject: Subject::Setting(setting, before), .. }) = self.state.overlay.take()
+            && *before != self.state.document.settings
+        {
+            let (now, undo) = (setting.get(&self.state.document.settings), self.key_for(Action::Undo));
+            self.state.say(Tone::Plain, format!("The {} is now {now}. {undo} undoes it", setting.long_name()));
+        }
+        self.state.quit_after_save = false;
         self.state.end_typing();
     }
 
@@ -112,8 +118,11 @@ impl Update<'_> {
                 }
                 Choice::Chore(match errand {
                     Errand::Open(purpose) => Chore::Open(path, purpose),
+                    Errand::Save if path.extension().is_none() => {
+                        Chore::Save { path: path.with_extension("toml"), force: false }
+                    }
                     Errand::Save => Chore::Save { path, force: false },
-                    Errand::Export(what) => Chore::Export { what, path, force: false },
+                    Errand::Export(what) => Chore::Export { what: what.suited_to(&path), path, force: false },
                 })
             }
         };
@@ -210,6 +219,15 @@ impl Update<'_> {
         }
     }
 
+    /// Short FASTA records could be sites or probes, and a long word a consensus or an oligo. The pane decides.
+    fn is_meant_as_sequences(&self, text: &str) -> bool {
+        let Ok(read) = matrix::read(text, "", Default::default()) else { return holds_sequences(text) };
+        let (motif, is_fasta) = (&read.motifs[0], text.trim_start().starts_with('>'));
+        let is_oligo = matches!(&motif.words[..], [word] if word.len() >= SHORTEST_OLIGO && word.bytes().all(|letter| motif.alphabet.code(letter).is_some()));
+        let could_be_probes = self.state.motif().is_some() && !motif.words.is_empty() && (is_fasta || is_oligo);
+        self.state.pane != Pane::Matrix && (could_be_probes || holds_sequences(text))
+    }
+
     /// A paste goes to the text being typed, and otherwise to wherever its content belongs.
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         let (line, is_one_line) = (text.trim().replace(['\n', '\t'], " "), !text.trim().contains('\n'));
@@ -221,6 +239,7 @@ impl Update<'_> {
             is_one_line && (picker.files.is_some() || !is_path && line.len() <= 20)
         };
         let setting = self.state.selected_setting();
+        let is_sequence = self.state.overlay.is_none() && !self.state.editing && self.is_meant_as_sequences(text);
         match &mut self.state.overlay {
             _ if line.is_empty() => {}
             Some(Overlay::Picker(picker)) if is_field(picker) => {
@@ -251,13 +270,17 @@ impl Update<'_> {
                 self.set(setting, |settings| drop(setting.set(settings, &line)));
             }
             None if is_path && !line.starts_with('>') => self.start(Chore::Open(typed_path(&line), Purpose::Anything)),
-            None if holds_sequences(text) => {
+            None if is_sequence => {
                 self.state.change("paste sequences", |document, _| {
-                    (document.inputs, document.pasted) = (Vec::new(), Some(text.into()))
+                    document.drop_sequences();
+                    document.pasted = Some(text.into());
                 });
                 self.state.say(
                     Tone::Good,
-                    format!("Scanning the pasted sequences. {} undoes it", self.key_for(Action::Undo)),
+                    format!(
+                        "Pasted as sequences to scan. {} undoes it; sites are pasted in pane 1",
+                        self.key_for(Action::Undo)
+                    ),
                 );
             }
             None => self.paste_matrix(text),

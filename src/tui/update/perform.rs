@@ -44,7 +44,7 @@ impl Update<'_> {
             NewMotif => self.new_motif(),
             RenameMotif => self.prompt(Subject::Name)?,
             CloseMotif | CloseOtherMotifs => self.close_motifs(action == CloseOtherMotifs)?,
-            ReverseComplement => self.edit_motif("reverse-complement", edit::reverse_complement)?,
+            ReverseComplement => self.reverse_complement()?,
             MakePalindromic => self.edit_motif("make palindromic", edit::palindromic)?,
             Trim => self.edit_motif("trim weak flanks", edit::trim)?,
             Rebuild => self.rebuild()?,

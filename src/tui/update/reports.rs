@@ -6,7 +6,7 @@ use super::Update;
 use crate::session::{BackgroundChoice, Setting};
 use crate::tui::actions::Action;
 use crate::tui::jobs::{Chore, Opened, Purpose, Report};
-use crate::tui::overlay::{Choice, Overlay};
+use crate::tui::overlay::{Choice, Errand, Overlay, Picker};
 use crate::tui::state::{State, Tone};
 use crate::{Error, Result};
 
@@ -29,8 +29,8 @@ impl Update<'_> {
                     Some(remark) => state.say(Tone::Warning, format!("{done}; {remark}")),
                     None => state.say(Tone::Good, done),
                 }
-                (state.saved, state.hashes, state.file, state.saving) =
-                    (session.document, session.hashes, Some(path), None);
+                (state.saved, state.file, state.saving) = (session.document.clone(), Some(path), None);
+                (state.stored, state.lasting_warning) = (*session, None);
                 state.quitting |= std::mem::take(&mut state.quit_after_save) && !state.is_unsaved();
             }
             Ok(Report::Question(question, chore)) => {
@@ -41,9 +41,21 @@ impl Update<'_> {
             }
             Ok(Report::Recent(slots)) => self.pick_start(&slots),
             Ok(Report::Done(text)) => state.say(Tone::Good, text),
-            Ok(Report::Warning(text)) => state.say(Tone::Warning, text),
+            Ok(Report::Verified { changed, stranded }) => {
+                if stranded {
+                    let recent = self.config.keymap.way_to(Action::Recent);
+                    state.say(
+                        Tone::Warning,
+                        format!("Unsaved changes to this session were cut off; {recent} resumes them"),
+                    );
+                }
+                let names = changed.iter().map(|path| name(path)).collect::<Vec<_>>().join(", ");
+                state.lasting_warning =
+                    (!changed.is_empty()).then(|| format!("{names} has changed since the session was saved"));
+                state.message.take_if(|message| message.0 == Tone::Plain && !changed.is_empty());
+            }
             Ok(Report::Opened(opened) | Report::Adopted(opened)) => self.opened(opened),
-            Ok(Report::Nothing) | Err(Error::Cancelled) => {}
+            Err(Error::Cancelled) => {}
             Err(error) => {
                 (state.quitting, state.quit_after_save, state.saving) = (false, false, None);
                 state.say(Tone::Error, error.to_string());
@@ -92,7 +104,7 @@ impl Update<'_> {
                 self.state.reloads += 1;
                 self.state.change(format!("open {}", name(&path)), |document, _| {
                     if purpose != Purpose::MoreSequences {
-                        (document.inputs, document.pasted) = (Vec::new(), None);
+                        document.drop_sequences();
                     }
                     document.inputs.push(path);
                 });
@@ -102,7 +114,11 @@ impl Update<'_> {
 
     fn ask_for_missing_input(&mut self) {
         if let Some(lost) = self.state.missing.pop() {
-            self.pick_file(&format!("{} is missing. Where is it?", name(&lost)), Purpose::Replacing(lost));
+            let folder =
+                self.state.file.as_ref().and_then(|file| file.parent()).map(|folder| format!("{}/", folder.display()));
+            let title = format!("{} is missing. Where is it?", name(&lost));
+            let picker = Picker::of_files(title, Errand::Open(Purpose::Replacing(lost)), &folder.unwrap_or_default());
+            self.state.overlay = Some(Overlay::Picker(picker));
         }
     }
 
@@ -114,8 +130,8 @@ impl Update<'_> {
                 }
             })
         });
-        if let Some(hash) = self.state.hashes.get(lost).cloned() {
-            self.state.hashes.insert(found, hash);
+        if let Some(hash) = self.state.stored.hashes.get(lost).cloned() {
+            self.state.stored.hashes.insert(found, hash);
         }
         self.state.chores.push(Chore::Verify);
         self.ask_for_missing_input();

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::Target;
-use super::screen::{Screen, fit, take_left, wrapped};
+use super::screen::{Screen, fit, fit_name, take_left, wrapped};
 use crate::motif::Motif;
 use crate::session::account;
 use crate::text::{brief, grouped, printable};
@@ -31,15 +31,11 @@ impl Screen<'_> {
             Some(pinned) => format!(" AUROC {now:.3} ({:+.3})", now - pinned),
             None => format!(" AUROC {now:.3}"),
         });
-        let file = format!(
-            "{}{}",
-            state.file.as_deref().map_or("unsaved".to_owned(), file_name),
-            if state.is_unsaved() { "*" } else { "" }
-        );
-        let file = if state.file.is_none() && !state.is_unsaved() {
-            String::new()
-        } else {
-            format!("{}  ", fit(&file, 28).trim_end())
+        let file = match (state.file.as_deref().map(|path| fit_name(&file_name(path), 28)), state.is_unsaved()) {
+            (None, false) => String::new(),
+            (name, unsaved) => {
+                format!("{}{}  ", name.as_deref().map_or("unsaved", str::trim_end), if unsaved { "*" } else { "" })
+            }
         };
         let mut line = Line::from(vec![Span::styled("motifdeck  ", self.theme.focus), file.into()]);
         let room = area.width.saturating_sub(verdict.as_ref().map_or(0, String::len) as u16);
@@ -99,7 +95,8 @@ impl Screen<'_> {
         let room = area.width.saturating_sub(note.width() as u16);
         let left = take_left(&mut area, room);
         self.render(note, area);
-        let warning = self.live.model.done().and_then(|setup| setup.warnings.first());
+        let warning =
+            state.lasting_warning.as_ref().or(self.live.model.done().and_then(|setup| setup.warnings.first()));
         match (&state.message, self.live.fault(), warning) {
             (Some((tone, text)), ..) => {
                 let style = match tone {
@@ -135,6 +132,7 @@ impl Screen<'_> {
             .map(|path| file_name(path))
             .chain(document.pasted.iter().map(|_| "in the session".to_owned()))
             .collect();
+        let regions = document.settings.regions.as_deref().map(|path| format!("regions of {}", file_name(path)));
         let Some(data) = self.live.data.done().filter(|data| data.sequences.letters() > 0) else {
             return names.join(", ");
         };
@@ -148,10 +146,11 @@ impl Screen<'_> {
         let notes = skipped
             .map(|skipped| format!("{} windows skipped", grouped(skipped)))
             .into_iter()
+            .chain(regions)
             .chain(data.sequences.notes.iter().cloned());
         let summary = format!(
             "{}: {}",
-            fit(&names.join(", "), usize::from(self.frame.area.width) / 3).trim_end(),
+            fit_name(&names.join(", "), usize::from(self.frame.area.width) / 3).trim_end(),
             account::sequences(&data.sequences)
         );
         notes.fold(summary, |text, note| format!("{text}; {note}"))

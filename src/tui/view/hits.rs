@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use strum::IntoEnumIterator;
 
 use super::Target;
-use super::screen::{Screen, chance, compact, fit, take_left, take_top};
+use super::screen::{Screen, chance, compact, fit, fit_name, take_left, take_top};
 use crate::scan::Row;
 use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
@@ -53,7 +53,11 @@ impl Columns {
     }
 
     fn cell(column: Column, width: usize, text: &str) -> String {
-        if matches!(column, Column::Sequence | Column::Match) { fit(text, width) } else { format!("{text:>width$}") }
+        match column {
+            Column::Sequence => fit_name(text, width),
+            Column::Match => fit(text, width),
+            _ => format!("{text:>width$}"),
+        }
     }
 
     fn row(&self, row: &Row<'_>, upstream: Option<usize>, has_q_values: bool) -> String {
@@ -82,9 +86,7 @@ impl Screen<'_> {
             return self.why_nothing(area);
         };
         let scan = &listing.scan;
-        if let Some(fault) = live.fault() {
-            self.prose(&mut area, &fault.to_string(), self.theme.error);
-        }
+        self.fault(&mut area);
         let whole = area;
         if let Some((reason, nearest)) = &scan.empty {
             let next = if nearest.held.is_empty() {
@@ -137,7 +139,7 @@ impl Screen<'_> {
         take_left(&mut row, GUTTER);
         for &(column, width) in &columns.0 {
             let is_sort = sorted && column == state.sort;
-            let arrow = if !is_sort || column.heading().chars().count() >= width {
+            let arrow = if !is_sort {
                 ""
             } else if state.reversed == column.falls() {
                 "▴"
@@ -147,6 +149,8 @@ impl Screen<'_> {
             let place = take_left(&mut row, width as u16 + 1);
             self.landmarks.targets.push((place, Target::Heading(column)));
             let heading = if column == Column::Sequence && width < 8 { "seq" } else { column.heading() };
+            // The arrow of a heading that fills its column takes the gap after it.
+            let width = width + usize::from(is_sort && heading.chars().count() >= width);
             self.render(
                 Span::styled(
                     Columns::cell(column, width, &format!("{heading}{arrow}")),
@@ -169,7 +173,7 @@ impl Screen<'_> {
     pub(super) fn changes(&mut self, mut area: Rect) {
         let (live, baseline) = (self.live, self.state.document.baseline.as_ref());
         let Some(listing) = live.listing.last() else { return self.why_nothing(area) };
-        if let Some(error) = live.baseline_model.error().or(live.baseline_scan.error()) {
+        if let Some(error) = baseline.and(live.baseline_model.error().or(live.baseline_scan.error())) {
             return self.prose(&mut area, &format!("The baseline does not apply here: {error}"), self.theme.warning);
         }
         if live.comparison.last().is_none() && live.comparison.job().is_none() && baseline.is_none() {

@@ -126,11 +126,28 @@ impl Screen<'_> {
         }
     }
 
+    /// Says what keeps the hits from being current, if anything does, and how to get out of it.
+    pub(super) fn fault(&mut self, area: &mut Rect) {
+        let Some(fault) = self.live.fault() else { return };
+        self.prose(area, &fault.to_string(), self.theme.error);
+        let (settings, undo) = (self.keys.way_to(Action::SettingsPane), self.keys.way_to(Action::Undo));
+        let regions = if self.live.data.error().is_some() && self.state.document.settings.regions.is_some() {
+            ", where regions can be set to none"
+        } else {
+            ""
+        };
+        self.prose(
+            area,
+            &format!("{undo} undoes the last change; {settings} goes to the settings{regions}."),
+            self.theme.quiet,
+        );
+    }
+
     /// Says what is missing, where a view has nothing at all to show.
     pub(super) fn why_nothing(&mut self, mut area: Rect) {
         let (state, key) = (self.state, |action| self.keys.way_to(action));
         let text = match self.live.fault() {
-            Some(fault) => return self.prose(&mut area, &fault.to_string(), self.theme.error),
+            Some(_) => return self.fault(&mut area),
             None if self.live.data.job().is_some() => "Loading the sequences…".to_owned(),
             None if state.document.inputs.is_empty() && state.document.pasted.is_none() => {
                 format!("No sequences yet. Press {} to open a FASTA file, or paste some.", key(Action::Open))

@@ -40,6 +40,15 @@ pub fn fit(text: &str, width: usize) -> String {
     fitted + &" ".repeat(room - usize::from(cut))
 }
 
+/// As [`fit`], but cut in the middle, because names differ at their ends as often as at their starts.
+pub fn fit_name(name: &str, width: usize) -> String {
+    let (name, tail) = (printable(name), width.saturating_sub(1) / 2);
+    match name.len().checked_sub(tail).and_then(|cut| name.get(cut..)) {
+        Some(end) if name.width() > width && end.is_ascii() => fit(&name, width - tail) + end,
+        _ => fit(&name, width),
+    }
+}
+
 /// A number in at most `width` characters, with as many of `decimals` as fit.
 pub fn compact(value: f64, width: usize, decimals: usize) -> String {
     let plain = (0..=decimals).rev().map(|decimals| format!("{value:.decimals$}"));
@@ -79,7 +88,7 @@ pub fn take_left(area: &mut Rect, columns: u16) -> Rect {
 
 /// The part of a list that holds `selected`. Moving a page at a time keeps a step of the selection to two rows.
 pub fn page(count: usize, selected: usize, size: usize) -> std::ops::Range<usize> {
-    let first = selected.min(count.saturating_sub(1)) / size.max(1) * size;
+    let first = (selected / size.max(1) * size).min(count.saturating_sub(size));
     first..count.min(first + size)
 }
 
@@ -203,7 +212,13 @@ impl Screen<'_> {
 }
 
 pub fn wrapped(text: &str, width: u16) -> Vec<String> {
-    textwrap::wrap(&printable(text), usize::from(width.max(1))).into_iter().map(Into::into).collect()
+    textwrap::wrap(
+        &printable(text),
+        textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+    .into_iter()
+    .map(Into::into)
+    .collect()
 }
 
 #[test]

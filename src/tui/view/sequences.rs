@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::screen::{Screen, compact, fit, take_bottom, take_top};
+use super::screen::{Screen, compact, fit, fit_name, take_bottom, take_top};
 use crate::analysis::{Belief, Posterior};
 use crate::text::grouped;
 
@@ -40,7 +40,7 @@ impl Screen<'_> {
             screen.rows(list, table.rows.len(), |_, row| {
                 let (record, posterior) = &table.rows[row];
                 let (name, length) =
-                    (fit(sequences.record_name(*record), name_width), sequences.record_span(*record).len());
+                    (fit_name(sequences.record_name(*record), name_width), sequences.record_span(*record).len());
                 let evidence = posterior.log2_bayes_factor.map_or("NA".to_owned(), |bits| compact(bits, 8, 2));
                 Line::from(format!(
                     "{name} {length:>9} {evidence:>8} {:>8.3} {:>4}",
