@@ -88,8 +88,15 @@ pub fn resources() {
         let [one, two] = [1, 2].map(|threads| run(&scan(&format!("{rest} --threads {threads}"))));
         row(&[format!("Two threads: {work}"), duration(two), format!("one: {}", duration(one)), ratio(one / two)]);
     }
-    let [one, two] = [1, 2].map(crate::rescan::median_on_threads);
-    row(&["Two threads: rescan of chrX", &duration(two), &format!("one: {}", duration(one)), &ratio(one / two)]);
+    for (name, input, step) in [("chrX", "chrX.fa".to_owned(), 25), ("3 Gb", inputs::genome(), 200)] {
+        let [one, two] = crate::rescan::median_on_one_and_two_threads(&input, step);
+        row(&[
+            format!("Two threads: rescan of {name}"),
+            duration(two),
+            format!("one: {}", duration(one)),
+            ratio(one / two),
+        ]);
+    }
 
     println!();
     heading(&["Scan of chrX", "Hits", "Peak memory", "Bytes a base"]);

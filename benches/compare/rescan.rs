@@ -89,16 +89,17 @@ fn compare(input: &str, motifs: &[Arc<Motif>], p_value: f64, peer: &str) {
     ]);
 }
 
-/// The median time of a rescan of chrX.
-pub fn median_on_threads(threads: usize) -> f64 {
-    let (progress, settings) = (&Progress::default(), Settings::default());
-    let data = load("chrX.fa");
+/// The median time of a rescan, over every `step`th vertebrate motif.
+pub fn median_on_one_and_two_threads(input: &str, step: usize) -> [f64; 2] {
+    let (progress, settings, data, motifs) =
+        (&Progress::default(), Settings::default(), load(input), jaspar("vertebrates"));
     let time = |motif| {
         best(|| timed(|| data.setup(motif, &settings, progress).unwrap().search.run(usize::MAX, progress).unwrap()).0)
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let motifs = jaspar("vertebrates");
-    pool.install(|| quantile(&motifs.iter().step_by(25).map(time).collect::<Vec<_>>(), 0.5))
+    [1, 2].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| quantile(&motifs.iter().step_by(step).map(time).collect::<Vec<_>>(), 0.5))
+    })
 }
 
 fn load(input: &str) -> Data {

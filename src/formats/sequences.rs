@@ -46,11 +46,13 @@ pub struct Expect {
 pub struct Reader {
     expect: Expect,
     builder: Option<Builder>,
+    /// About how many letters the next input holds, if that is known.
+    coming: usize,
 }
 
 impl Reader {
     pub fn new(expect: Expect) -> Self {
-        Self { expect, builder: None }
+        Self { expect, ..Self::default() }
     }
 
     /// Reads one text.
@@ -68,6 +70,9 @@ impl Reader {
     }
 
     pub fn add_file(&mut self, path: &Path, progress: &Progress) -> Result<()> {
+        // Only the speed depends on this guess. gzip packs sequence a little less than four to one.
+        let bytes = std::fs::metadata(path).map_or(0, |about| about.len() as usize);
+        self.coming = bytes.saturating_mul(if path.extension().is_some_and(|end| end == "gz") { 4 } else { 1 });
         files::open(path, progress)
             .and_then(|source| self.add(source, progress))
             .map_err(|error| error.in_file(files::label(path)))
@@ -87,7 +92,10 @@ impl Reader {
             progress.check().map(|()| buffer)
         };
         let mut buffer = fill(Vec::new(), BUFFER)?;
-        let mut parser = Parser::new(self.builder_for(&buffer)?);
+        let coming = std::mem::take(&mut self.coming);
+        let builder = self.builder_for(&buffer)?;
+        builder.expect(coming);
+        let mut parser = Parser::new(builder);
         if buffer.len() < BUFFER || rayon::current_num_threads() == 1 {
             while !buffer.is_empty() {
                 parser.feed(&buffer)?;

@@ -41,6 +41,11 @@ impl Builder {
         self.store.len() + self.staged
     }
 
+    /// A hint that about this many more letters will come.
+    pub fn expect(&mut self, letters: usize) {
+        self.store.expect(letters);
+    }
+
     pub fn start_record(&mut self, name: &str) -> Result<()> {
         self.records.push(name, self.letters())
     }

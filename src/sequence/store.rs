@@ -30,6 +30,29 @@ impl Store {
         &self.bytes
     }
 
+    /// Makes room for about `letters` more, if there is any. Growing in steps, and in small pages, takes a third of
+    /// the time of reading a genome.
+    pub(super) fn expect(&mut self, letters: usize) {
+        const HUGE_PAGE: usize = 2 << 20;
+        let bytes = if self.protein { letters } else { letters / 4 };
+        if bytes < 2 * HUGE_PAGE || self.bytes.try_reserve_exact(bytes + PADDING).is_err() {
+            return;
+        }
+        #[cfg(target_os = "linux")]
+        {
+            // From the start of the page, so that the allocator's mapping stays in one piece and can still be resized.
+            let offset = self.bytes.as_ptr().addr() % 4096;
+            // SAFETY: this advice changes how pages are backed, and never what they hold.
+            unsafe {
+                libc::madvise(
+                    self.bytes.as_mut_ptr().wrapping_sub(offset).cast(),
+                    offset + self.bytes.capacity(),
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
+    }
+
     /// Appends the low bits of `codes`. Only the last call may bring a number that 4 does not divide.
     #[inline(always)]
     pub(super) fn append(&mut self, codes: &[u8]) -> Result<()> {

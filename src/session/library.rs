@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashSet;
+
 use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::matrix::{self, Collection, Options};
@@ -47,7 +49,13 @@ fn read_file(path: &Path, options: Options) -> Result<Collection> {
 
 /// Keeps the items that `picks` name, or all if there are none. A pick that names nothing is an error.
 pub fn pick<T>(items: &mut Vec<T>, picks: &[String], names: impl Fn(&T) -> [&String; 2]) -> Result<()> {
-    let named = |item: &T, pick: &String| names(item).iter().any(|name| name.eq_ignore_ascii_case(pick));
+    // An exact ID names one motif only, even if it is also another's name.
+    let ids: FxHashSet<String> =
+        items.iter().map(|item| names(item)[0]).filter(|id| picks.contains(id)).cloned().collect();
+    let named = |item: &T, pick: &String| {
+        names(item).iter().any(|name| name.eq_ignore_ascii_case(pick))
+            && (names(item)[0] == pick || !ids.contains(pick))
+    };
     if let Some(missing) = picks.iter().find(|pick| !items.iter().any(|item| named(item, pick))) {
         bail!("no motif is called `{missing}`{}", suggest(missing, items.iter().flat_map(&names).map(String::as_str)));
     }

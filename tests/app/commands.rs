@@ -91,6 +91,14 @@ fn a_library_split_over_jobs_joins_into_the_single_run() {
 }
 
 #[test]
+fn an_exact_id_picks_one_motif_only() {
+    let folder = Folder::new();
+    folder.write("two", ">a b\nA 1\nC 0\nG 0\nT 0\n>b c\nA 0\nC 1\nG 0\nT 0\n");
+    assert_eq!(column(&folder.output("list two --motif b"), "motif_id"), ["b"]);
+    assert_eq!(column(&folder.output("list two --motif B"), "motif_id"), ["a", "b"]);
+}
+
+#[test]
 fn a_discovered_motif_is_named_and_its_sites_are_written() {
     let folder = Folder::new();
     let found = folder.output("discover peaks.fa -w 15 -r 10 --sites sites.tsv -o -");
