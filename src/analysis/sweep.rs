@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::control::Trial;
 use super::evaluate::roc;
 use super::statistics::area_under;
-use crate::alphabet::Strands;
+use crate::alphabet::{Strand, Strands};
 use crate::motif::{Counts, Kind, Model, Motif, Pseudocount, Recipe};
 use crate::scan::{Cutoff, Search};
-use crate::sequence::{Builder, Sequences};
+use crate::sequence::{Builder, Place, Sequences};
 use crate::text::rounded;
 use crate::{Progress, Result};
 
@@ -124,6 +124,13 @@ fn recovered(search: &Search, left_out: &[(Arc<Sequences>, Arc<Motif>)], progres
     }
     let passes = |(site, others): &(Arc<Sequences>, Arc<Motif>)| {
         let search = with_matrix(search, others.clone(), &search.model.recipe.pseudocount, None)?;
+        let score =
+            search.model.adj_score(site.read(Place::new(0, Strand::Plus), search.width(), 0, &mut Default::default()));
+        // W has a mean of 1, so at most 2^−s of the windows score s. That spares most sites the distribution.
+        // A tenth of a bit for each column covers its grid, and a typed background that sums to 1.02.
+        if search.cutoff.p_value().is_some_and(|bound| libm::exp2(0.1 * search.width() as f64 - score) <= bound) {
+            return Ok(1);
+        }
         Ok(Search { sequences: site.clone(), strands: Strands::Plus, per_record: false, ..search }
             .run(0, progress)?
             .count)

@@ -41,6 +41,11 @@ impl Cutoff {
         }
     }
 
+    /// The p-value that is sure to pass, if the cutoff is one on p-values.
+    pub fn p_value(self) -> Option<f64> {
+        matches!(self, Self::Auto | Self::P(_)).then(|| self.parts().1)
+    }
+
     /// The next round value in the same unit.
     pub fn stepped(self, looser: bool) -> Self {
         let sign = if looser { 1.0 } else { -1.0 };

@@ -53,7 +53,7 @@ impl Sieve {
         let floor = floor.max(lowest) - Cutoff::TOLERANCE;
         let empty = Filter { lookups: [None, None], lead: 0, width: 0 };
         let mut sieve = Self { model, cutoff, on_uniform, floor, filter: empty, chances: OnceLock::new() };
-        if letters > BLOCK && matches!(cutoff, Cutoff::P(_) | Cutoff::Auto) {
+        if letters > BLOCK && cutoff.p_value().is_some() {
             let Chances { tail, most } = sieve.chances(progress)?;
             sieve.floor = floor.max(tail.score_for(*most));
         }

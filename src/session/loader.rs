@@ -83,7 +83,8 @@ impl Stamp {
     }
 }
 
-/// Keeps the last sequences, so that masking them or changing the regions does not read a genome again.
+/// Keeps the last sequences, so that masking them or changing the regions neither reads a genome again nor
+/// depends on its file being still there.
 #[derive(Debug, Default)]
 pub struct Loader {
     last: Option<(Request, Vec<Stamp>, Arc<Sequences>)>,
@@ -97,11 +98,11 @@ impl Loader {
         if request.genomic && request.regions.is_some() {
             bail!("--regions gives genome coordinates already; leave out --genomic");
         }
-        let stamps: Vec<_> = request.files().map(|(_, path)| (path.to_owned(), Stamp::of(path))).collect();
+        let mut stamps: Vec<_> = request.files().map(|(_, path)| (path.to_owned(), Stamp::of(path))).collect();
         let intervals =
             request.regions.as_deref().map(|path| Ok::<_, Error>((path, read_intervals(path)?))).transpose()?;
-        let whole =
-            self.sequences(request, stamps.iter().take(request.inputs.len()).map(|stamp| stamp.1).collect(), progress)?;
+        let (whole, stamps_when_read) = self.sequences(request, progress)?;
+        stamps.iter_mut().zip(stamps_when_read).for_each(|(stamp, when_read)| stamp.1 = when_read);
         let masked = |sequences: Arc<Sequences>| {
             if request.mask_lowercase { Arc::new(sequences.with_lower_case_masked()) } else { sequences }
         };
@@ -131,24 +132,25 @@ impl Loader {
         Ok(Data::loaded(sequences, backgrounds, control.transpose()?, stamps))
     }
 
-    fn sequences(&mut self, request: &Request, stamps: Vec<Stamp>, progress: &Progress) -> Result<Arc<Sequences>> {
+    fn sequences(&mut self, request: &Request, progress: &Progress) -> Result<(Arc<Sequences>, Vec<Stamp>)> {
         /// This many letters speak for themselves, whatever the motif suggests.
         const UNMISTAKABLE: usize = 100_000;
-        let still_good = |(last, last_stamps, sequences): &(Request, Vec<Stamp>, Arc<Sequences>)| {
+        self.last = self.last.take().filter(|(last, _, sequences)| {
             let same_letters = last.expect == request.expect || sequences.letters() >= UNMISTAKABLE;
-            (&last.inputs, &last.pasted, last_stamps) == (&request.inputs, &request.pasted, &stamps) && same_letters
-        };
-        self.last = self.last.take().filter(still_good);
-        if let Some((_, _, sequences)) = &self.last {
-            return Ok(sequences.clone());
+            (&last.inputs, &last.pasted) == (&request.inputs, &request.pasted) && same_letters
+        });
+        if let Some((_, stamps, sequences)) = &self.last {
+            return Ok((sequences.clone(), stamps.clone()));
         }
+        let stamps: Vec<Stamp> = request.inputs.iter().map(|path| Stamp::of(path)).collect();
         progress.start(stamps.iter().filter_map(|stamp| stamp.0).map(|(bytes, _)| bytes as usize).sum());
         let mut reader = Reader::new(request.expect);
         request.inputs.iter().try_for_each(|path| reader.add_file(path, progress))?;
         if let Some(text) = &request.pasted {
             reader.add(text.as_bytes(), progress).map_err(|error| error.in_file("typed sequences"))?;
         }
-        Ok(self.last.insert((request.clone(), stamps, Arc::new(reader.finish()?))).2.clone())
+        let (_, stamps, sequences) = self.last.insert((request.clone(), stamps, Arc::new(reader.finish()?)));
+        Ok((sequences.clone(), stamps.clone()))
     }
 }
 

@@ -32,7 +32,7 @@ enum Wake {
 
 /// Runs the workbench on this process's terminal until the user quits or the terminal is lost.
 pub fn run(start: Start, config: Config) -> Result<()> {
-    return_large_blocks_at_once();
+    keep_the_allocator_lean();
     let (sender, wakes) = mpsc::channel();
     let waker = sender.clone();
     let mut workbench = Workbench::new(start, config, move || drop(waker.send(Wake::Work)))?;
@@ -59,12 +59,14 @@ pub fn run(start: Start, config: Config) -> Result<()> {
     kept.and(ended.or_else(|error| if terminal::size().is_ok() { Err(error.into()) } else { Ok(()) }))
 }
 
-/// glibc otherwise keeps freed hit lists for the threads that made them, which on a genome doubles what hits cost.
-fn return_large_blocks_at_once() {
+/// glibc otherwise keeps freed hit lists for the threads that made them, which on a genome doubles what hits cost,
+/// and sets 64 MB of address space aside for each thread, which counts against a cluster's `ulimit -v`.
+fn keep_the_allocator_lean() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes two integers and sets a threshold of the allocator under the allocator's own lock.
+    // SAFETY: each call takes two integers and sets a limit of the allocator under the allocator's own lock.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_ARENA_MAX, rayon::current_num_threads().clamp(2, 8) as i32);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
     }
 }

@@ -157,3 +157,11 @@ fn file_names_complete_as_in_a_shell_and_say_the_format() {
     assert_eq!(folder.read("hits.bed"), folder.output("scan cI.sites lambda.fa.gz --format bed"));
     driver.keys("o").paste(folder.join("pe").to_str().unwrap()).keys("<tab>f<enter>4").shows("40 sequences");
 }
+
+#[test]
+fn loaded_sequences_outlast_their_file() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "cI.sites", "lambda.fa.gz");
+    std::fs::remove_file(folder.join("lambda.fa.gz")).unwrap();
+    driver.keys(":set mask<enter>").shows("29 hits (+0 −0)").keys(":reload<enter>").shows("no such file");
+}

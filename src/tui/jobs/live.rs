@@ -79,6 +79,10 @@ impl Live {
         request
             .backgrounds
             .extend(pinned.filter(|path| Some(*path) != state.document.settings.background_file()).map(Into::into));
+        // A new loader has read nothing yet. The old one goes with its last job.
+        if self.data.key().is_some_and(|key| key.1 != state.reloads) {
+            discard(Some(std::mem::take(&mut self.loader)));
+        }
         let loader = self.loader.clone();
         let load = move |(request, _): (Request, usize), worker: Worker<'_, Data>| {
             loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, worker.progress)
