@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::prior::log2_sum;
 use crate::Result;
 use crate::alphabet::{Alphabet, Strand};
-use crate::motif::{Counts, Motif, Pseudocount, Table};
+use crate::motif::{Counts, Motif, Table};
 
 /// The best way to lay one matrix under another.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,8 +26,7 @@ fn departures(motif: &Motif) -> Result<Table> {
 }
 
 fn departures_of(counts: &Counts) -> Table {
-    let even = vec![1.0 / counts.letters() as f64; counts.letters()];
-    let table = counts.probabilities(&Pseudocount::None, &even).map(|_, share| share - even[0]);
+    let table = counts.frequencies().map(|_, share| share - 1.0 / counts.letters() as f64);
     let length = table.cells().iter().map(|cell| cell * cell).sum::<f64>().sqrt();
     table.map(|_, cell| if length > 1e-9 { cell / length } else { 0.0 })
 }

@@ -32,6 +32,11 @@ pub fn label(path: &Path) -> String {
     if is_standard_input(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// The last part of `path`, fit to be shown.
+pub fn file_name(path: &Path) -> String {
+    crate::text::printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
+}
+
 pub(crate) fn read_failure(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::NotFound => Error::new("no such file"),

@@ -59,6 +59,11 @@ impl Counts {
         self.smoothed(&pseudocount.per_letter(self.sites(), background), background)
     }
 
+    /// The bare frequencies. A column without counts is even.
+    pub fn frequencies(&self) -> Probabilities {
+        self.probabilities(&Pseudocount::None, &vec![1.0 / self.letters() as f64; self.letters()])
+    }
+
     /// As [`Counts::probabilities`], given what to add to each letter.
     pub fn smoothed(&self, added: &[f64], background: &[f64]) -> Probabilities {
         let mut table = self.map(|letter, count| count + added[letter]).normalised();

@@ -172,7 +172,7 @@ impl Data {
             }
             BackgroundChoice::Typed(background) => (background.clone(), "typed".to_owned()),
             BackgroundChoice::File(path) => {
-                let name = crate::text::printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned();
+                let name = files::file_name(path);
                 match self.backgrounds.iter().find(|file| file.0 == *path) {
                     Some((_, BackgroundFile::Model(background))) => (background.clone(), name),
                     Some((_, BackgroundFile::Sequences(sequences))) => (estimate(Some(path), sequences)?, name),

@@ -268,7 +268,7 @@ impl Session {
     /// If the background's file is gone, uses the numbers that were recorded from it, and says so.
     pub fn replace_missing_background(&mut self) -> Option<String> {
         let path = self.document.settings.background_file().filter(|path| !path.exists())?.to_owned();
-        let stored = self.background.as_ref().filter(|stored| path.file_name() == Some(stored.source.as_ref()))?;
+        let stored = self.background.as_ref().filter(|stored| files::file_name(&path) == stored.source)?;
         self.document.settings.background =
             BackgroundChoice::typed(stored.frequencies.clone(), stored.transitions.concat()).ok()?;
         Some(format!("{} is missing, so the background stored in the session is used", path.display()))

@@ -110,7 +110,13 @@ impl Loader {
             Some((path, intervals)) => {
                 Arc::new(whole.regions(&intervals, progress).map_err(|error| error.in_file(files::label(path)))?)
             }
-            None if request.genomic && whole.letters() > 0 => Arc::new(whole.lifted()?),
+            None if request.genomic && whole.letters() > 0 => {
+                let named = |error: Error| match &request.inputs[..] {
+                    [only] if request.pasted.is_none() => error.in_file(files::label(only)),
+                    _ => error,
+                };
+                Arc::new(whole.lifted().map_err(named)?)
+            }
             None => whole,
         });
         let expect = Expect { likely: Some(sequences.alphabet()), ..request.expect };

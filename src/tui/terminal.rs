@@ -51,6 +51,8 @@ pub fn run(start: Start, config: Config) -> Result<()> {
     }));
     let ended = enter(workbench.config().mouse).and_then(|()| {
         // On a closed terminal crossterm can spin for ever, so it gets a thread that nobody waits for.
+        let watcher = sender.clone();
+        std::thread::Builder::new().spawn(move || watch_for_hang_up(&watcher))?;
         std::thread::Builder::new().spawn(move || read_input(&sender))?;
         serve(&mut workbench, &wakes)
     });
@@ -74,6 +76,18 @@ fn keep_the_allocator_lean() {
 fn read_input(sender: &Sender<Wake>) {
     while event::read().is_ok_and(|event| sender.send(Wake::Input(event)).is_ok()) {}
     let _ = sender.send(Wake::Signal(SIGHUP));
+}
+
+/// A terminal can close without a signal, as it does under `setsid` or a wrapper that keeps SIGHUP to itself.
+fn watch_for_hang_up(sender: &Sender<Wake>) {
+    let mut terminal = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
+    // SAFETY: the pointer is to one `pollfd` that outlives the call.
+    while unsafe { libc::poll(&mut terminal, 1, -1) } < 0
+        && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+    {}
+    if terminal.revents & libc::POLLHUP != 0 {
+        let _ = sender.send(Wake::Signal(SIGHUP));
+    }
 }
 
 fn enter(mouse: bool) -> io::Result<()> {

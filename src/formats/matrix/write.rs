@@ -82,12 +82,7 @@ fn count(value: f64) -> String {
 
 /// Frequencies of at least about `floor`, for tools that take their logarithms as they are.
 fn shares(counts: &Counts, floor: f64) -> Table {
-    let even = vec![1.0 / counts.letters() as f64; counts.letters()];
-    counts
-        .probabilities(&Pseudocount::None, &even)
-        .map(|_, share| share.max(floor))
-        .normalised()
-        .map(|_, share| (share * 1e6).round() / 1e6)
+    counts.frequencies().map(|_, share| share.max(floor)).normalised().map(|_, share| (share * 1e6).round() / 1e6)
 }
 
 fn rows(table: &Table, separator: &str) -> String {

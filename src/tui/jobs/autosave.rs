@@ -202,7 +202,7 @@ fn move_in(state_folder: &Path) -> std::io::Result<(PathBuf, File)> {
 }
 
 fn title(state: &State) -> String {
-    let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = |path: &PathBuf| files::file_name(path);
     let motif = state.entry().map(|entry| if entry.name.is_empty() { entry.id.clone() } else { entry.name.clone() });
     state.file.as_ref().map(name).unwrap_or_else(|| {
         [motif, state.document.inputs.first().map(name)].into_iter().flatten().collect::<Vec<_>>().join(" in ")

@@ -35,7 +35,7 @@ impl KnownFiles {
         progress.check()?;
         files::protect(path, session.document.request(None).files().map(|file| file.1))?;
         if !force && path.exists() {
-            let name = path.file_name().unwrap_or_default().display();
+            let name = files::file_name(path);
             match known.get(path) {
                 None => return Ok(Some(format!("{name} exists. Replace it?"))),
                 Some(seen) if files::read_text(path, files::MAX_TEXT).is_ok_and(|text| fingerprint(&text) == *seen) => {

@@ -4,7 +4,7 @@ use strum::IntoEnumIterator;
 
 use super::Update;
 use crate::Result;
-use crate::formats::{background, hits, jaspar_core, matrix, sites};
+use crate::formats::{background, files, hits, jaspar_core, matrix, sites};
 use crate::session::{Setting, library};
 use crate::text::counted;
 use crate::tui::actions::Action;
@@ -133,12 +133,11 @@ impl Update<'_> {
             [Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif]
                 .map(|action| Item { detail: String::new(), ..self.item_for(action) }),
         );
-        let mut files = Vec::new();
+        let mut listed = Vec::new();
         for file in slots.iter().filter_map(|slot| slot.about.file.as_ref()) {
-            if !files.contains(&file) {
-                files.push(file);
-                let (name, folder) =
-                    (file.file_name().unwrap_or_default().display(), file.parent().unwrap_or(file).display());
+            if !listed.contains(&file) {
+                listed.push(file);
+                let (name, folder) = (files::file_name(file), file.parent().unwrap_or(file).display());
                 items.push(Item::new(
                     format!("Open {name}"),
                     folder.to_string(),

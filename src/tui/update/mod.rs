@@ -5,6 +5,7 @@ mod menus;
 mod motifs;
 mod navigate;
 mod overlays;
+mod paste;
 mod perform;
 mod reports;
 

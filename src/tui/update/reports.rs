@@ -3,16 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::Update;
+use crate::formats::files::file_name;
 use crate::session::{BackgroundChoice, Setting};
 use crate::tui::actions::Action;
 use crate::tui::jobs::{Chore, Opened, Purpose, Report};
 use crate::tui::overlay::{Choice, Errand, Overlay, Picker};
 use crate::tui::state::{State, Tone};
 use crate::{Error, Result};
-
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
 
 pub fn ask_before_leaving(state: &mut State, opened: Opened) {
     let question = "There are unsaved changes. Open the other session anyway?".to_owned();
@@ -24,7 +21,7 @@ impl Update<'_> {
         let state = &mut *self.state;
         match report {
             Ok(Report::Saved { path, session, remark }) => {
-                let done = format!("Saved {}", name(&path));
+                let done = format!("Saved {}", file_name(&path));
                 match remark {
                     Some(remark) => state.say(Tone::Warning, format!("{done}; {remark}")),
                     None => state.say(Tone::Good, done),
@@ -49,7 +46,7 @@ impl Update<'_> {
                         format!("Unsaved changes to this session were cut off; {recent} resumes them"),
                     );
                 }
-                let names = changed.iter().map(|path| name(path)).collect::<Vec<_>>().join(", ");
+                let names = changed.iter().map(|path| file_name(path)).collect::<Vec<_>>().join(", ");
                 state.lasting_warning =
                     (!changed.is_empty()).then(|| format!("{names} has changed since the session was saved"));
                 state.message.take_if(|message| message.0 == Tone::Plain && !changed.is_empty());
@@ -100,9 +97,9 @@ impl Update<'_> {
                 } else {
                     String::new()
                 };
-                self.state.say(Tone::Good, format!("Opened {} as sequences{hint}", name(&path)));
+                self.state.say(Tone::Good, format!("Opened {} as sequences{hint}", file_name(&path)));
                 self.state.reloads += 1;
-                self.state.change(format!("open {}", name(&path)), |document, _| {
+                self.state.change(format!("open {}", file_name(&path)), |document, _| {
                     if purpose != Purpose::MoreSequences {
                         document.drop_sequences();
                     }
@@ -116,14 +113,14 @@ impl Update<'_> {
         if let Some(lost) = self.state.missing.pop() {
             let folder =
                 self.state.file.as_ref().and_then(|file| file.parent()).map(|folder| format!("{}/", folder.display()));
-            let title = format!("{} is missing. Where is it?", name(&lost));
+            let title = format!("{} is missing. Where is it?", file_name(&lost));
             let picker = Picker::of_files(title, Errand::Open(Purpose::Replacing(lost)), &folder.unwrap_or_default());
             self.state.overlay = Some(Overlay::Picker(picker));
         }
     }
 
     fn replace_input(&mut self, lost: &Path, found: PathBuf) {
-        self.state.change(format!("find {}", name(lost)), |document, _| {
+        self.state.change(format!("find {}", file_name(lost)), |document, _| {
             document.change_paths(|path| {
                 if path == lost {
                     path.clone_from(&found)

@@ -1,32 +1,23 @@
-//! The three lines around the panes: what is open, what just happened, and what the keys do here.
-
-use std::path::Path;
+//! The lines above and below the panes: what is open, and what just happened.
 
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::Target;
 use super::screen::{Screen, fit, fit_name, take_left, wrapped};
-use crate::motif::Motif;
+use crate::formats::files::file_name;
 use crate::session::account;
 use crate::text::{brief, grouped, printable};
-use crate::tui::actions::Action;
 use crate::tui::filter::Filter;
+use crate::tui::jobs::{Lane, Verdict};
 use crate::tui::overlay::{Overlay, Subject};
-use crate::tui::state::{Pane, Tab, Tone};
+use crate::tui::state::{Pane, Tone};
 
 const LONGEST_MESSAGE: usize = 4;
-
-fn file_name(path: &Path) -> String {
-    printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
-}
 
 impl Screen<'_> {
     pub(super) fn header(&mut self, mut area: Rect) {
         let state = self.state;
-        let auroc = |lane: &crate::tui::jobs::Lane<_, crate::tui::jobs::Verdict>| {
-            lane.done().and_then(|verdict| verdict.evaluation.auroc)
-        };
+        let auroc = |lane: &Lane<_, Verdict>| lane.done().and_then(|verdict| verdict.evaluation.auroc);
         let verdict = auroc(&self.live.verdict).map(|now| match auroc(&self.live.baseline_verdict) {
             Some(pinned) => format!(" AUROC {now:.3} ({:+.3})", now - pinned),
             None => format!(" AUROC {now:.3}"),
@@ -51,10 +42,8 @@ impl Screen<'_> {
                 place.into(),
             ]);
             let scanned = self.live.model.done().map(|setup| &setup.search.model.recipe.motif).or(state.motif());
-            let facts = scanned
-                .map(|motif: &std::sync::Arc<Motif>| account::motif(motif, state.document.settings.nsites))
-                .into_iter()
-                .flatten();
+            let facts =
+                scanned.map(|motif| account::motif(motif, state.document.settings.nsites)).into_iter().flatten();
             for fact in facts.chain((!entry.name.is_empty()).then(|| printable(&entry.id).into_owned())) {
                 if line.width() + fact.len() + 3 <= usize::from(room) {
                     line.push_span(self.quiet(format!(" · {fact}")));
@@ -172,133 +161,5 @@ impl Screen<'_> {
             },
         };
         (label.to_owned(), help.to_owned())
-    }
-
-    pub(super) fn hints(&mut self, mut area: Rect) {
-        use Action::*;
-        let state = self.state;
-        let named = |actions: &[Action], label: &str| {
-            (
-                actions.iter().filter_map(|&action| self.keys.keys(action).next()).collect::<Vec<_>>().join("/"),
-                label.to_owned(),
-                Some(actions[0]),
-            )
-        };
-        let hint = |action: Action| named(&[action], action.about().hint);
-        let fixed = |pairs: &[(&str, &str)]| {
-            pairs.iter().map(|pair| (pair.0.to_owned(), pair.1.to_owned(), None)).collect::<Vec<_>>()
-        };
-        let (pseudocount, cutoff) = (
-            named(&[MorePseudocount, LessPseudocount], "pseudocount"),
-            named(&[StricterCutoff, LooserCutoff], "cutoff"),
-        );
-        let (enter, views, back) =
-            (|label| named(&[Activate], label), named(&[PreviousView, NextView], "views"), named(&[Back], "hits"));
-        let no_sequences = state.document.inputs.is_empty() && state.document.pasted.is_none();
-        let hints = match (&state.overlay, state.pane, state.tab) {
-            (Some(Overlay::Help { .. }), ..) => fixed(&[("↑/↓", "scroll"), ("Esc", "close")]),
-            (Some(Overlay::Inspector { .. }), ..) => {
-                [fixed(&[("↑/↓", "other hits"), ("←/→", "scroll"), ("Esc", "close")]), vec![pseudocount, hint(Mark)]]
-                    .concat()
-            }
-            (Some(Overlay::Picker(picker)), ..) if picker.files.is_some() => fixed(&[
-                ("Type", "a path"),
-                ("Tab", "complete"),
-                ("↑/↓", "select"),
-                ("Enter", "accept"),
-                ("Esc", "cancel"),
-            ]),
-            (Some(Overlay::Picker(_)), ..) => {
-                fixed(&[("Type", "to search"), ("↑/↓", "select"), ("Enter", "accept"), ("Esc", "cancel")])
-            }
-            (Some(Overlay::Prompt { .. }), ..) => {
-                fixed(&[("Type", "to replace"), ("←/→", "edit"), ("Enter", "accept"), ("Esc", "leave")])
-            }
-            (Some(Overlay::Question { may_save: true, .. }), ..) => {
-                fixed(&[("y", "quit anyway"), ("s", "save and quit"), ("Esc", "stay")])
-            }
-            (Some(Overlay::Question { .. }), ..) => fixed(&[("y", "yes"), ("Esc", "no")]),
-            _ if state.editing || state.overlay.is_some() => {
-                [fixed(&[("Esc", "done"), ("Ctrl-U", "undo a key"), ("Ctrl-K", "cut the line")]), vec![hint(Save)]]
-                    .concat()
-            }
-            (_, Pane::Matrix, _) => vec![
-                enter("edit"),
-                hint(MakePalindromic),
-                hint(ReverseComplement),
-                hint(Trim),
-                hint(Pin),
-                hint(Undo),
-                hint(FindMotif),
-                hint(Rebuild),
-                hint(NextPane),
-            ],
-            (_, Pane::Settings, _) => vec![
-                named(&[Left, Right], "step"),
-                enter("type"),
-                hint(NextPane),
-                hint(Pin),
-                hint(Undo),
-                hint(FreezeBackground),
-                hint(NextRule),
-            ],
-            (_, Pane::Pssm, _) => vec![
-                hint(NextGrid),
-                named(&[RaiseCell, LowerCell], "step cell"),
-                enter("type"),
-                hint(NextPane),
-                hint(InsertColumn),
-                hint(DeleteColumn),
-                hint(InsertSpacer),
-            ],
-            _ if state.entry().is_none() || no_sequences => {
-                vec![hint(Open), hint(FindMotif), hint(NextPane), pseudocount, hint(Discover), hint(Quit)]
-            }
-            (.., Tab::Hits) => vec![
-                pseudocount,
-                cutoff,
-                hint(NextPane),
-                enter("inspect"),
-                views,
-                hint(NextBackground),
-                hint(Mark),
-                hint(Filter),
-                hint(Sort),
-                hint(Export),
-                hint(Save),
-                hint(FindMotif),
-                hint(Pin),
-            ],
-            (.., Tab::Changes) => {
-                vec![named(&[Left, Right], "lost/gained"), enter("inspect"), hint(Pin), back, pseudocount, views]
-            }
-            (.., Tab::Scores | Tab::Map | Tab::Evaluate) => {
-                vec![views, pseudocount, cutoff, hint(Export), hint(Pin), back]
-            }
-            (.., Tab::Sequences) => vec![views, enter("its hits"), hint(Sort), pseudocount, hint(Export), back],
-            (.., Tab::Sweep) => {
-                vec![named(&[Left, Right], "choose"), enter("apply"), hint(NextRule), views, hint(Export), back]
-            }
-            (.., Tab::Library) => vec![views, enter("open"), named(&[RankLibrary], "other library"), back],
-            (.., Tab::Similar) => vec![views, enter("open"), back],
-            (.., Tab::Discover) => vec![
-                hint(Discover),
-                hint(Refine),
-                enter("use"),
-                if self.live.discovery.job().is_some() { named(&[Back], "stop") } else { back },
-                views,
-            ],
-        };
-        let always =
-            if state.overlay.is_none() && !state.editing { vec![hint(Palette), hint(Help)] } else { Vec::new() };
-        let width =
-            |hint: &(String, String, Option<Action>)| (hint.0.chars().count() + hint.1.chars().count() + 3) as u16;
-        let mut room = (area.width + 2).saturating_sub(always.iter().map(width).sum());
-        let fitting = hints.into_iter().filter(|hint| room.checked_sub(width(hint)).map(|left| room = left).is_some());
-        for hint in fitting.chain(always).filter(|hint| !hint.0.is_empty()).collect::<Vec<_>>() {
-            let place = take_left(&mut area, width(&hint));
-            self.landmarks.targets.extend(hint.2.map(|action| (place, Target::Action(action))));
-            self.render(Line::from(vec![Span::styled(hint.0, self.theme.key), format!(" {}", hint.1).into()]), place);
-        }
     }
 }

@@ -6,15 +6,9 @@ use ratatui::text::Span;
 
 use super::screen::Screen;
 use crate::alphabet::Alphabet;
-use crate::motif::{Motif, Probabilities, Pseudocount};
+use crate::motif::Motif;
 
 const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
-
-/// A motif's own frequencies, for a logo that no setting should alter. Weights have none.
-pub fn frequencies(motif: &Motif) -> Option<Probabilities> {
-    let even = vec![1.0 / motif.alphabet.size() as f64; motif.alphabet.size()];
-    motif.counts(None).map(|counts| counts.probabilities(&Pseudocount::None, &even))
-}
 
 impl Screen<'_> {
     pub(super) fn letter_style(&self, alphabet: Alphabet, letter: char) -> Style {
@@ -59,9 +53,9 @@ impl Screen<'_> {
         (area.width / positions.clamp(1, 1000) as u16).clamp(1, 4)
     }
 
-    /// A whole motif with its consensus under it, starting `offset` positions in.
+    /// A whole motif, without a pseudocount, with its consensus under it, starting `offset` positions in.
     pub(super) fn logo(&mut self, area: Rect, motif: &Motif, pitch: u16, offset: usize) {
-        let heights = frequencies(motif).map(|shares| shares.logo_heights());
+        let heights = motif.counts(None).map(|counts| counts.frequencies().logo_heights());
         for (position, letter) in motif.consensus().chars().enumerate() {
             let x = area.x.saturating_add((offset + position) as u16 * pitch);
             let mut place = Rect { x, width: if pitch > 2 { pitch - 1 } else { pitch }, ..area }.intersection(area);
@@ -76,7 +70,8 @@ impl Screen<'_> {
 
     /// A logo in one row: strong positions in colour, weak ones in lower case.
     pub(super) fn small_logo(&self, motif: &Motif) -> Vec<Span<'static>> {
-        let bits: Vec<f64> = frequencies(motif).iter().flat_map(|shares| shares.column_bits()).collect();
+        let bits: Vec<f64> =
+            motif.counts(None).map(|counts| counts.frequencies().column_bits().collect()).unwrap_or_default();
         let span = |(position, letter): (usize, char)| match bits.get(position) {
             Some(&bits) if bits >= 0.9 => Span::styled(letter.to_string(), self.letter_style(motif.alphabet, letter)),
             _ => self.quiet(letter.to_ascii_lowercase()),

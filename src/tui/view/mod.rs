@@ -2,6 +2,7 @@
 
 mod bars;
 mod evaluation;
+mod hints;
 mod hits;
 mod inspector;
 mod logo;
