@@ -56,7 +56,7 @@ const fn case(
     Case { name, ground, pattern, fidelity, sites, records }
 }
 
-const CASES: [Case; 18] = [
+const CASES: [Case; 19] = [
     case("Width 6", Ground::Even(Dna), Pattern::Word(6), 0.97, 50, 50),
     case("Width 8", Ground::Even(Dna), Pattern::Word(8), 0.94, 30, 30),
     case("Width 12", Ground::Even(Dna), Pattern::Word(12), 0.88, 30, 30),
@@ -67,6 +67,7 @@ const CASES: [Case; 18] = [
     case("Spaced, 4 + 11 free + 4", Ground::Even(Dna), Pattern::Spaced { half: 4, gap: 11 }, 0.97, 30, 30),
     case("Half empty, width 10", Ground::Even(Dna), Pattern::Word(10), 0.92, 30, 60),
     case("Nine tenths empty, width 12", Ground::Even(Dna), Pattern::Word(12), 0.94, 50, 500),
+    case("One in 40, width 12", Ground::Even(Dna), Pattern::Word(12), 0.97, 50, 2000),
     case("Spaced, 4 + 11 free + 4, sparse", Ground::Even(Dna), Pattern::Spaced { half: 4, gap: 11 }, 0.97, 60, 300),
     case("Protein, width 8", Ground::Even(Protein), Pattern::Word(8), 0.7, 20, 20),
     case("Protein, width 16, half empty", Ground::Even(Protein), Pattern::Word(16), 0.5, 20, 40),

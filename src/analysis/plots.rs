@@ -55,7 +55,8 @@ pub fn scores(found: &Found, progress: &Progress) -> Result<Plot> {
         )
     });
     let expected = (0..=SCORE_BINS).map(|bin| (edge(bin), libm::log10(tail.p_value(edge(bin)) * found.windows as f64)));
-    let y = Axis::new("windows with this score or more", -1.0, libm::log10(found.windows.max(10) as f64)).logarithmic();
+    let most = observed.clone().chain(expected.clone()).map(|point| point.1).fold(1.0, f64::max);
+    let y = Axis::new("windows with this score or more", -1.0, most).logarithmic();
     let lowest_hit = found.held.iter().map(|hit| hit.adj_score).fold(f64::INFINITY, f64::min);
     let cutoff = if threshold.on_uniform { ("weakest hit", lowest_hit) } else { ("cutoff", threshold.score) };
     let plot = Plot::new("Scores against the background", x.clone(), y);

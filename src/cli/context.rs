@@ -28,8 +28,8 @@ pub struct Context {
     output: Option<PathBuf>,
     quiet: bool,
     bar: ProgressBar,
-    /// Files that were read or are to be written, and so must not be written over.
-    taken: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
+    other_outputs: Vec<PathBuf>,
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.
@@ -53,7 +53,8 @@ impl Context {
             output,
             quiet,
             bar,
-            taken: Vec::new(),
+            inputs: Vec::new(),
+            other_outputs: Vec::new(),
         })
     }
 
@@ -71,10 +72,10 @@ impl Context {
 
     /// Notes that `path` is an input, which no output may replace.
     pub fn reading(&mut self, path: &Path) -> Result<()> {
-        if files::is_standard_input(path) && self.taken.iter().any(|taken| taken == path) {
+        if files::is_standard_input(path) && self.inputs.iter().any(|input| input == path) {
             bail!("standard input can serve only one input");
         }
-        self.taken.push(path.to_owned());
+        self.inputs.push(path.to_owned());
         self.output.as_ref().map_or(Ok(()), |output| files::protect(output, [path]))
     }
 
@@ -84,14 +85,12 @@ impl Context {
         if !files::resolved(path).parent().is_some_and(Path::is_dir) {
             bail!("{} cannot be written: its folder does not exist", path.display());
         }
-        files::protect(path, self.taken.iter().map(PathBuf::as_path))?;
-        if self
-            .output
-            .as_ref()
-            .is_some_and(|output| files::resolved(output) == files::resolved(path) && !files::is_stream(path))
-        {
+        files::protect(path, self.inputs.iter().map(PathBuf::as_path))?;
+        let is_same = |output: &PathBuf| files::resolved(output) == files::resolved(path);
+        if !files::is_stream(path) && self.output.iter().chain(&self.other_outputs).any(is_same) {
             bail!("{} is named for two outputs", path.display());
         }
+        self.other_outputs.push(path.to_owned());
         Ok(())
     }
 

@@ -141,7 +141,13 @@ fn usage_error(message: &str) -> ! {
 /// One page for everything, so that there is one file to install.
 fn manual() -> Result<Vec<u8>> {
     let mut page = Vec::new();
-    clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+    // The crate's list of commands would point to pages that do not exist.
+    let man = clap_mangen::Man::new(Cli::command());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    man.render_extra_section(&mut page)?;
     for command in Cli::command().get_subcommands() {
         let (name, mut section) = (command.get_name(), Vec::new());
         let man = clap_mangen::Man::new(command.clone().bin_name(format!("motifdeck {name}")).disable_help_flag(true));

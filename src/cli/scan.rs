@@ -1,9 +1,9 @@
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::arguments::{Fasta, Motifs, one_of};
 use super::context::{Context, MOST_REMARKS};
-use crate::Result;
 use crate::analysis::plots;
 use crate::error::bail;
 use crate::formats::files;
@@ -11,6 +11,7 @@ use crate::formats::hits::Format;
 use crate::scan::Found;
 use crate::session::{Document, Request, Session, account, report};
 use crate::text::{counted, grouped};
+use crate::{Error, Result};
 
 /// Find every hit of the motifs in the sequences
 #[derive(clap::Args)]
@@ -46,6 +47,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
     let data = context.load(&request)?;
     context.writing(args.save_session.as_deref())?;
     context.writing(args.plot.as_deref())?;
+    let earlier = args.save_session.as_deref().map(earlier_session).transpose()?.flatten();
     context.tell_settings(&data, &motifs)?;
     context.check_extension(args.format);
     let (settings, progress, mut account) = (&context.settings, &context.progress, Account::new(context, motifs.len()));
@@ -53,17 +55,11 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
         None => report::write_hits(&motifs, &data, settings, args.format, out, progress, |_, found| account.add(found))
             .map(drop),
         Some(path) => {
-            let mut session =
-                Session::new(Document::new(motifs.iter().map(Arc::as_ref), args.fasta.files, settings.clone()));
-            // What a user added to an earlier session of this name is not the command's to discard.
-            if path.is_file()
-                && let Ok((Session { document: earlier, .. }, _)) = Session::open(path)
-            {
-                let Document { notes, marks, baseline, .. } = earlier;
-                session.document = Document { notes, marks, baseline, ..session.document };
-            }
+            let mut document = Document::new(motifs.iter().map(Arc::as_ref), args.fasta.files, settings.clone());
+            earlier.into_iter().for_each(|earlier| keep_additions(earlier, &mut document));
+            let mut session = Session::new(document);
             session.output = args.format;
-            session.replay(&motifs, &data, out, progress, |_, found| account.add(found))?;
+            session.replay(&motifs, &data, &mut PastClosedPipe(out), progress, |_, found| account.add(found))?;
             session.record_hashes(&data, progress)?;
             session.save(path).map(drop)
         }
@@ -75,6 +71,38 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
             .save_plots(path, &[plots::scores(&found, progress)?, plots::map(&found, settings.upstream, progress)?])?;
     }
     Ok(())
+}
+
+/// The session that is at `path` already. Anything else there may be someone's work, and is not replaced.
+fn earlier_session(path: &Path) -> Result<Option<Document>> {
+    if !path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0) {
+        return Ok(None);
+    }
+    let refusal = |error| Error::new(format!("--save-session replaces only a session that it can read: {error}"));
+    Session::open(path).map(|(session, _)| Some(session.document)).map_err(refusal)
+}
+
+/// Takes over what a user added to `earlier`. Marks hold only for the same sequences.
+fn keep_additions(earlier: Document, document: &mut Document) {
+    if document.inputs.iter().map(|path| files::in_real_folder(path)).eq(earlier.inputs) {
+        document.marks = earlier.marks;
+    }
+    (document.notes, document.baseline) = (earlier.notes, earlier.baseline);
+}
+
+/// Goes on when the reader has gone, because a session's digest is of the whole output.
+struct PastClosedPipe<W>(W);
+
+impl<W: Write> Write for PastClosedPipe<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0
+            .write(bytes)
+            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(bytes.len()) } else { Err(error) })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// What standard error hears of a scan.

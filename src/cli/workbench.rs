@@ -12,31 +12,30 @@ use crate::tui::{self, Colours, Config, Start};
 use crate::{Error, Progress, Result};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Workbench")]
 pub struct Args {
     /// Motifs, or a saved session
-    #[arg(value_name = "MOTIFS|SESSION", help_heading = "Arguments")]
+    #[arg(value_name = "MOTIFS|SESSION")]
     pub motifs: Option<PathBuf>,
     /// Sequences to scan: FASTA, FASTQ or bare letters, plain or gzipped
-    #[arg(value_name = "FASTA", help_heading = "Arguments")]
+    #[arg(value_name = "FASTA")]
     fasta: Vec<PathBuf>,
     /// Reopen the last state, saved or not
-    #[arg(long, conflicts_with = "motifs")]
+    #[arg(long, conflicts_with = "motifs", help_heading = "Workbench")]
     resume: bool,
     /// Open the built-in λ repressor example
-    #[arg(long, conflicts_with_all = ["motifs", "resume"])]
+    #[arg(long, conflicts_with_all = ["motifs", "resume"], help_heading = "Workbench")]
     demo: bool,
     /// default, dark, light, high-contrast, colour-blind, or one of your own
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Workbench")]
     theme: Option<String>,
     /// The colours to use [default: by TERM, COLORTERM and NO_COLOR]
-    #[arg(long, value_parser = one_of::<Colours>())]
+    #[arg(long, value_parser = one_of::<Colours>(), help_heading = "Workbench")]
     colors: Option<Colours>,
     /// Draw with ASCII characters only
-    #[arg(long)]
+    #[arg(long, help_heading = "Workbench")]
     ascii: bool,
     /// Leave the mouse to the terminal, so that text can be selected
-    #[arg(long)]
+    #[arg(long, help_heading = "Workbench")]
     no_mouse: bool,
 }
 
@@ -66,7 +65,8 @@ pub fn run(args: Args, given: GivenSettings, picks: &[String]) -> Result<()> {
         _ if args.resume => Start::resume(),
         _ if args.demo => Start::demo(),
         Some(path) if is_file(path) && Content::of(path)? == Content::Session => match args.fasta[..] {
-            [] => Start::file(path),
+            [] if picks.is_empty() => Start::file(path),
+            [] => bail!("a session opens whole; leave out --motif, and press f to find one of its motifs"),
             _ => bail!("{} is a session, which names its own sequences; open others from inside it", path.display()),
         },
         Some(path) if is_file(path) && args.fasta.is_empty() && tui::holds_sequences(&files::read_start(path)?) => {

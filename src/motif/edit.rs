@@ -116,7 +116,7 @@ pub fn step_cell(motif: &Motif, column: usize, letter: usize, up: bool) -> Resul
     };
     let value = cell(motif, column, letter)?;
     if !value.is_finite() {
-        bail!("−∞ cannot be stepped; type a value");
+        bail!("-inf cannot be stepped; type a value");
     }
     let moved = ((value + if up { step } else { -step }) * 1e9).round() / 1e9;
     set_cell(motif, column, letter, moved.clamp(low, high))

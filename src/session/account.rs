@@ -63,7 +63,7 @@ pub fn pseudocount(model: &Model) -> String {
     );
     let amounts = if least == most { format!("{most} each") } else { format!("{least}–{most}") };
     match rule {
-        Pseudocount::None => "unseen letters score −∞".to_owned(),
+        Pseudocount::None => "unseen letters: -inf".to_owned(),
         Pseudocount::Sqrt(1.0) => format!("√{sites}×b = {amounts}"),
         Pseudocount::Sqrt(factor) => format!("{}×√{sites}×b = {amounts}", brief(*factor, 2)),
         Pseudocount::Total(total) => format!("{}×b = {amounts}", brief(*total, 3)),
@@ -100,7 +100,7 @@ pub fn why_empty(found: &Found, progress: &Progress) -> Result<String> {
             "the matrix holds no information: every word is a perfect match".to_owned()
         }
         Cutoff::Q(_) => format!("no window reaches {cutoff} among {}", counted(found.windows, "test")),
-        Cutoff::Best(_) => "every window scores −∞".to_owned(),
+        Cutoff::Best(_) => "every window scores -inf".to_owned(),
         Cutoff::P(_) | Cutoff::Score(_) | Cutoff::Adj(_)
             if found.threshold(progress)?.p_value == 0.0 && !search.per_record =>
         {

@@ -51,7 +51,7 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
 #[derive(Debug)]
 pub struct Data {
     pub sequences: Arc<Sequences>,
-    backgrounds: Vec<(PathBuf, BackgroundFile)>,
+    background_file: Option<(PathBuf, BackgroundFile)>,
     control: Option<Arc<Sequences>>,
     stamps: Vec<(PathBuf, Stamp)>,
     estimates: Memo<(Option<PathBuf>, usize, Strands), Arc<Background>>,
@@ -71,18 +71,18 @@ pub struct Setup {
 impl Data {
     /// Sequences that are in memory already, with no other files.
     pub fn new(sequences: Arc<Sequences>) -> Self {
-        Self::loaded(sequences, Vec::new(), None, Vec::new())
+        Self::loaded(sequences, None, None, Vec::new())
     }
 
     pub(super) fn loaded(
         sequences: Arc<Sequences>,
-        backgrounds: Vec<(PathBuf, BackgroundFile)>,
+        background_file: Option<(PathBuf, BackgroundFile)>,
         control: Option<Arc<Sequences>>,
         stamps: Vec<(PathBuf, Stamp)>,
     ) -> Self {
         Self {
             sequences,
-            backgrounds,
+            background_file,
             control,
             stamps,
             estimates: Memo::default(),
@@ -173,7 +173,7 @@ impl Data {
             BackgroundChoice::Typed(background) => (background.clone(), "typed".to_owned()),
             BackgroundChoice::File(path) => {
                 let name = files::file_name(path);
-                match self.backgrounds.iter().find(|file| file.0 == *path) {
+                match self.background_file.as_ref().filter(|file| file.0 == *path) {
                     Some((_, BackgroundFile::Model(background))) => (background.clone(), name),
                     Some((_, BackgroundFile::Sequences(sequences))) => (estimate(Some(path), sequences)?, name),
                     None => bail!("the background {} is not loaded", path.display()),
@@ -191,8 +191,10 @@ impl Data {
 
     /// The known letters that `settings` would estimate a background from, if they ask for an estimate at any order.
     pub(super) fn letters_to_estimate_from(&self, settings: &Settings) -> Option<usize> {
-        match (&settings.background, self.backgrounds.iter().find(|file| Some(&*file.0) == settings.background_file()))
-        {
+        match (
+            &settings.background,
+            self.background_file.as_ref().filter(|file| Some(&*file.0) == settings.background_file()),
+        ) {
             (BackgroundChoice::Auto | BackgroundChoice::Input, _) => Some(self.sequences.known_letters()),
             (_, Some((_, BackgroundFile::Sequences(sequences)))) => Some(sequences.known_letters()),
             _ => None,

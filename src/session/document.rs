@@ -112,6 +112,23 @@ impl Document {
         Request { pasted: self.pasted.clone(), ..Request::new(&self.inputs, &self.settings, motif) }
     }
 
+    /// Returns `kind` to `auto` if it would misread `motif`. The open matrices keep their meaning, by stating it.
+    pub fn make_way_for(&mut self, motif: &Motif) {
+        let kind_of = |entry: &Entry, settings: &Settings| entry.read(settings).map(|read| read.0.kind).ok();
+        if self.settings.kind.is_none() || kind_of(&Entry::new(motif), &self.settings) == Some(motif.kind) {
+            return;
+        }
+        let before = self.settings.clone();
+        self.settings.kind = None;
+        for entry in Arc::make_mut(&mut self.motifs) {
+            if let Ok((meant, _)) = entry.read(&before)
+                && kind_of(entry, &self.settings) != Some(meant.kind)
+            {
+                *entry = Arc::new(Entry::new(&meant));
+            }
+        }
+    }
+
     /// Forgets the sequences, and the marks that were made in them.
     pub fn drop_sequences(&mut self) {
         (self.inputs, self.pasted, self.marks) = Default::default();

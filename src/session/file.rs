@@ -269,8 +269,13 @@ impl Session {
     pub fn replace_missing_background(&mut self) -> Option<String> {
         let path = self.document.settings.background_file().filter(|path| !path.exists())?.to_owned();
         let stored = self.background.as_ref().filter(|stored| files::file_name(&path) == stored.source)?;
-        self.document.settings.background =
-            BackgroundChoice::typed(stored.frequencies.clone(), stored.transitions.concat()).ok()?;
+        let numbers = BackgroundChoice::typed(stored.frequencies.clone(), stored.transitions.concat()).ok()?;
+        let Document { settings, baseline, .. } = &mut self.document;
+        let both = [Some(settings), baseline.as_mut().map(|baseline| &mut Arc::make_mut(baseline).settings)];
+        both.into_iter()
+            .flatten()
+            .filter(|settings| settings.background_file() == Some(&path))
+            .for_each(|settings| settings.background = numbers.clone());
         Some(format!("{} is missing, so the background stored in the session is used", path.display()))
     }
 }

@@ -20,7 +20,7 @@ pub fn read(source: &Path, picks: &[String], options: Options) -> Result<Collect
             Collection { motifs: jaspar_core::find(query, options)?, format: "JASPAR 2026 CORE" }
         }
         Some(("iupac", word)) => {
-            let options = Options { kind: Some(Kind::Iupac), ..options };
+            let options = Options { kind: options.kind.or(Some(Kind::Iupac)), ..options };
             matrix::read(word, word, options).map_err(|error| error.in_file(source.display()))?
         }
         _ => read_file(source, options)?,

@@ -24,7 +24,7 @@ pub struct Request {
     pub mask_lowercase: bool,
     pub regions: Option<PathBuf>,
     pub genomic: bool,
-    pub backgrounds: Vec<PathBuf>,
+    pub background: Option<PathBuf>,
     pub control: Option<PathBuf>,
 }
 
@@ -52,7 +52,7 @@ impl Request {
             mask_lowercase: settings.mask_lowercase,
             regions: settings.regions.clone(),
             genomic: settings.genomic,
-            backgrounds: settings.background_file().map(Path::to_owned).into_iter().collect(),
+            background: settings.background_file().map(Path::to_owned),
             control: settings.control.clone(),
         }
     }
@@ -62,7 +62,7 @@ impl Request {
         let roles = [
             (Role::Sequences, &self.inputs[..]),
             (Role::Regions, self.regions.as_slice()),
-            (Role::Background, &self.backgrounds),
+            (Role::Background, self.background.as_slice()),
             (Role::Control, self.control.as_slice()),
         ];
         roles.into_iter().flat_map(|(role, paths)| paths.iter().map(move |path| (role, path.as_path())))
@@ -130,12 +130,12 @@ impl Loader {
                 .map_err(|error| error.about("background").in_file(files::label(path)));
             file.map(|file| (path.clone(), file))
         };
-        let backgrounds = request.backgrounds.iter().map(background).collect::<Result<_>>()?;
+        let background = request.background.as_ref().map(background).transpose()?;
         let control = request
             .control
             .as_ref()
             .map(|path| files::open(path, progress).and_then(other).map_err(|error| error.in_file(files::label(path))));
-        Ok(Data::loaded(sequences, backgrounds, control.transpose()?, stamps))
+        Ok(Data::loaded(sequences, background, control.transpose()?, stamps))
     }
 
     fn sequences(&mut self, request: &Request, progress: &Progress) -> Result<(Arc<Sequences>, Vec<Stamp>)> {

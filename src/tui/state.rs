@@ -128,6 +128,8 @@ pub struct State {
 
     pub editor: TextArea<'static>,
     pub editing: bool,
+    /// The ID that the text gave when editing began, which a rename may have overruled.
+    pub id_in_text: Option<String>,
     pub overlay: Option<Overlay>,
     pub message: Option<(Tone, String)>,
     /// Whether to quit once saves and exports are done.

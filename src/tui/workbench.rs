@@ -104,6 +104,7 @@ impl Workbench {
                     saved: None,
                     missing: Vec::new(),
                     note,
+                    resumed: None,
                 }
             }
             Origin::File(path) => jobs::open(&path, Purpose::Anything, Default::default())?,
@@ -150,8 +151,8 @@ impl Workbench {
             self.settle_within(Duration::from_millis(16));
         }
         self.update().handle(event);
-        // A save is of the state at its key, whatever keys follow.
-        if self.state.chores.iter().any(|chore| matches!(chore, Chore::Save { .. })) {
+        // A save or an export is of the state at its key, whatever keys follow.
+        if self.state.chores.iter().any(|chore| matches!(chore, Chore::Save { .. } | Chore::Export { .. })) {
             self.advance();
         }
     }
@@ -175,20 +176,31 @@ impl Workbench {
     }
 
     fn receive(&mut self, report: Result<Report>) {
-        let opened = match report {
+        match report {
             Ok(Report::Opened(opened @ Opened::Session { .. })) if self.state.is_unsaved() => {
-                return update::ask_before_leaving(&mut self.state, opened);
+                update::ask_before_leaving(&mut self.state, opened)
             }
-            Ok(Report::Opened(opened) | Report::Adopted(opened)) => opened,
-            other => return self.update().report(other),
-        };
-        if let Opened::Session { file, .. } = &opened {
-            // The state that is left stays among the recent ones.
-            let _ = self.autosave.write_now(&self.state, &self.chores.known, true);
-            (self.autosave, self.live) = (Autosave::new(self.autosave.folder()), Live::default());
-            self.chores.known.lock().extend(file.clone());
+            Ok(Report::Opened(opened @ Opened::Session { .. }) | Report::Adopted(opened @ Opened::Session { .. })) => {
+                self.switch_to(opened)
+            }
+            other => self.update().report(other),
         }
+    }
+
+    fn switch_to(&mut self, opened: Opened) {
+        let Opened::Session { file, resumed, .. } = &opened else { return };
+        // The state that is left stays among the recent ones.
+        let _ = self.autosave.write_now(&self.state, &self.chores.known, true);
+        (self.autosave, self.live) = (Autosave::new(self.autosave.folder()), Live::default());
+        self.chores.leave_session();
+        self.chores.known.lock().extend(file.clone());
+        let resumed = resumed.clone();
         self.update().opened(opened);
+        if let Some(slot) = resumed
+            && self.autosave.write_now(&self.state, &self.chores.known, false).is_ok()
+        {
+            slot.hand_over();
+        }
     }
 
     pub fn draw(&mut self, width: u16, height: u16) -> Buffer {

@@ -44,12 +44,13 @@ impl Driver {
     }
 
     /// Types `keys`, where `<esc>`, `<down>` or `<c-s>` is a named key and `<lt>` is `<`.
-    pub fn keys(&mut self, mut keys: &str) -> &mut Self {
-        while let Some(first) = keys.chars().next() {
-            let name = keys.strip_prefix('<').and_then(|rest| rest.split_once('>')).map(|named| named.0);
-            keys = &keys[name.map_or(first.len_utf8(), |name| name.len() + 2)..];
-            self.send(Event::Key(name.map_or(KeyCode::Char(first).into(), named_key)));
-        }
+    pub fn keys(&mut self, keys: &str) -> &mut Self {
+        events(keys).into_iter().fold(self, Self::send)
+    }
+
+    /// As [`Driver::keys`], without waiting for any work.
+    pub fn hurry(&mut self, keys: &str) -> &mut Self {
+        events(keys).into_iter().for_each(|event| self.workbench.handle(event));
         self
     }
 
@@ -105,6 +106,16 @@ impl Driver {
     pub fn name(&mut self, folder: &Folder, name: &str) -> &mut Self {
         self.paste(folder.join(name).to_str().unwrap()).keys("<enter>")
     }
+}
+
+fn events(mut keys: &str) -> Vec<Event> {
+    let mut events = Vec::new();
+    while let Some(first) = keys.chars().next() {
+        let name = keys.strip_prefix('<').and_then(|rest| rest.split_once('>')).map(|named| named.0);
+        keys = &keys[name.map_or(first.len_utf8(), |name| name.len() + 2)..];
+        events.push(Event::Key(name.map_or(KeyCode::Char(first).into(), named_key)));
+    }
+    events
 }
 
 fn named_key(name: &str) -> KeyEvent {

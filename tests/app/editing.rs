@@ -178,11 +178,7 @@ fn marks_are_never_made_on_stale_hits_or_carried_to_other_sequences() {
 #[test]
 fn keys_that_come_at_once_count_changes_as_slow_ones_do() {
     let title = |driver: &mut Driver| driver.screen().lines().find(|line| line.contains("4 Hits")).unwrap().to_owned();
-    let mut hurried = Driver::lambda();
-    (0..3).for_each(|_| {
-        hurried.workbench.handle(crossterm::event::Event::Key(crossterm::event::KeyCode::Char('>').into()))
-    });
-    assert_eq!(title(&mut hurried), title(Driver::lambda().keys("...")));
+    assert_eq!(title(Driver::lambda().hurry("...")), title(Driver::lambda().keys("...")));
 }
 
 #[test]
@@ -191,4 +187,27 @@ fn the_list_of_changes_is_what_its_keys_act_on() {
     let mut driver = Driver::lambda();
     driver.keys("prrrca").shows("23 marked").keys("x<enter>").name(&folder, "changes.tsv");
     assert_eq!(column(&folder.read("changes.tsv"), "change"), ["lost"; 23]);
+}
+
+#[test]
+fn a_kind_set_for_one_matrix_does_not_misread_the_next() {
+    let mut driver = Driver::lambda();
+    driver.paste("A 1 0\nC 0 2\nG 1 0\nT 0 0\n").keys(":set kind<enter>weights<enter>").shows("weights as given");
+    driver.keys("fMA0139<enter>").shows("911 sites").keys("n").shows("weights as given");
+}
+
+#[test]
+fn a_baseline_keeps_its_own_masking() {
+    let mut driver = Driver::lambda();
+    driver
+        .paste(">a\nTTTATCACCGCCAGTGGTATT\n>b\nTTtatcaccgccagtggtaTT\n")
+        .keys("p:set mask<enter>")
+        .shows("2 hits (+0 −2)");
+}
+
+#[test]
+fn a_rename_outlasts_a_visit_to_the_editor() {
+    let mut driver = Driver::lambda();
+    driver.keys(":new motif<enter>").paste(">m1 one\nA 1 0\nC 0 1\nG 0 0\nT 0 0\n").keys("<esc>").shows("one 2/2");
+    driver.keys(":rename<enter>mine two<enter>1<enter><esc>").shows("two 2/2");
 }

@@ -155,3 +155,38 @@ fn every_value_that_a_setting_steps_to_reads_back_from_its_text() {
         }
     }
 }
+
+#[test]
+fn a_session_is_saved_even_if_nobody_reads_the_hits() {
+    let folder = Folder::new();
+    let mut child =
+        folder.command("scan cI.sites lambda.fa.gz --cutoff p:0.1 --quiet --save-session s.toml").spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success() && folder.output("run s.toml --check").starts_with("ok"));
+}
+
+#[test]
+fn save_session_replaces_nothing_that_it_cannot_read() {
+    let folder = Folder::new();
+    folder.write("s.toml", "format = 1\nnots = \"mine\"\n");
+    folder.fails("scan cI.sites peaks.fa --save-session s.toml", 1, "unknown field `nots`");
+    assert!(folder.read("s.toml").contains("mine"));
+    folder.fails("scan cI.sites peaks.fa --save-session new --plot new", 1, "two outputs");
+    folder.fails("scan cI.sites peaks.fa --save-session absent/s.toml", 1, "folder does not exist");
+}
+
+#[test]
+fn a_matrix_replays_under_the_settings_that_it_was_read_with() {
+    let folder = Folder::new();
+    folder.write("square", "8 0 1 1\n0 9 0 2\n1 0 9 0\n0 1 0 7\n");
+    for motif in [
+        "iupac:TGASTCA --kind sites",
+        "iupac:TGASTCA --kind counts",
+        "iupac:UGASUCA --nsites 3",
+        "square --layout rows --kind weights",
+        "square --layout columns --alphabet rna",
+    ] {
+        let scanned = folder.output(&format!("scan {motif} lambda.fa.gz --save-session s.toml"));
+        assert!(scanned.lines().count() > 1 && folder.output("run s.toml") == scanned, "{motif}");
+    }
+}

@@ -165,3 +165,36 @@ fn loaded_sequences_outlast_their_file() {
     std::fs::remove_file(folder.join("lambda.fa.gz")).unwrap();
     driver.keys(":set mask<enter>").shows("29 hits (+0 −0)").keys(":reload<enter>").shows("no such file");
 }
+
+#[test]
+fn declining_to_resume_leaves_the_work_to_be_resumed() {
+    let folder = Folder::new();
+    with_autosave(&folder, Start::demo()).keys("++").workbench.close().unwrap();
+    let mut other = with_autosave(&folder, Start::demo());
+    other.keys("-:recent<enter><enter>").shows("anyway?").keys("n").shows("sqrt:0.7071");
+    with_autosave(&folder, Start::resume()).shows("sqrt:2");
+}
+
+#[test]
+fn a_save_that_ends_after_another_session_was_opened_leaves_that_one_alone() {
+    let folder = Folder::new();
+    folder.output("scan jaspar:vertebrates lambda.fa.gz --save-session first.toml");
+    folder.output("scan cI.sites lambda.fa.gz --save-session second.toml");
+    let mut driver = Driver::new(Start::file(folder.join("first.toml")));
+    driver
+        .hurry("<c-s>")
+        .paste(folder.join("second.toml").to_str().unwrap())
+        .shows("motifdeck  second.toml")
+        .keys("+<c-s>");
+    assert!(folder.read("first.toml").contains("MA0139.2") && folder.read("second.toml").contains("sqrt:1.414"));
+}
+
+#[test]
+fn an_export_is_of_the_motif_on_show_at_its_key_or_is_refused() {
+    let folder = Folder::new();
+    let mut driver = Driver::on(&folder, "jaspar:CTCF", "peaks.fa");
+    driver.keys("x<enter>").paste(folder.join("a.tsv").to_str().unwrap()).hurry("<enter>n").screen();
+    assert_eq!(folder.read("a.tsv"), folder.output("scan jaspar:MA0139.2 peaks.fa"));
+    driver.hurry(&format!("nx<enter>{}<enter>n", folder.join("b.tsv").display())).shows("nothing was exported");
+    assert!(!folder.join("b.tsv").exists());
+}

@@ -75,25 +75,28 @@ impl Slot {
         left_unsaved.or(slots.iter().find(|slot| slot.is_stranded())).or(cut_off).or(slots.first())
     }
 
-    /// Reads the state, and notes that it is no longer waiting to be recovered.
     pub fn open(&self) -> Result<Opened> {
         let About { file, sha256, unsaved, .. } = self.about.clone();
         let mut opened = Opened::of_session(
             Session::open(&self.folder.join("session.toml"))?.0,
             file.map(|file| (file, sha256.unwrap_or_default())),
         );
-        if let Opened::Session { saved, note, .. } = &mut opened {
+        if let Opened::Session { saved, note, resumed, .. } = &mut opened {
+            *resumed = Some(Box::new(self.clone()));
             *saved = unsaved.then(Box::default);
             note.get_or_insert(format!(
                 "Resumed{}",
                 if unsaved { ", with changes that are not saved yet" } else { "" }
             ));
         }
+        Ok(opened)
+    }
+
+    /// Notes that another autosave holds this work now. A failure only means that it is offered again.
+    pub fn hand_over(&self) {
         if !self.running {
-            // Failing to note it only means that it is offered again.
             let _ = write_about(&self.folder, &About { closed: true, resumed: true, ..self.about.clone() });
         }
-        Ok(opened)
     }
 }
 

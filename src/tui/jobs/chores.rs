@@ -6,13 +6,14 @@ use std::time::Instant;
 use super::autosave::{Autosave, Slot};
 use super::export::Export;
 use super::lane::{Job, News, Waker, Worker, at_leisure};
+use super::listing::Arrangement;
 use super::live::Live;
 use super::opening::{self, Opened, Purpose};
 use super::saving::{KnownFiles, Saving};
 use crate::formats::files;
-use crate::session::Session;
-use crate::tui::state::State;
-use crate::{Progress, Result};
+use crate::session::{Document, Session};
+use crate::tui::state::{State, Tab};
+use crate::{Error, Progress, Result};
 
 #[derive(Debug, Clone)]
 pub enum Chore {
@@ -57,16 +58,29 @@ pub enum Report {
     },
 }
 
+/// What is on the screen, as far as an export depends on it.
+#[derive(PartialEq)]
+struct Scene(Document, usize, Tab, Arrangement);
+
+impl Scene {
+    fn of(state: &State) -> Self {
+        Self(state.document.clone(), state.current, state.tab, Arrangement::of(state))
+    }
+}
+
 #[derive(Default)]
 pub struct Chores {
     pub known: KnownFiles,
-    /// Chores that need results which are still on their way.
-    waiting: Vec<Chore>,
+    /// Chores that need results which are still on their way, with the scene that they were asked of.
+    waiting: Vec<(Chore, Scene)>,
     running: Vec<(&'static str, Job<Report>)>,
 }
 
 const SAVING: &str = "saving";
+/// The save of a session that is no longer the open one.
+const FINISHING: &str = "finishing a save";
 const EXPORTING: &str = "exporting";
+const WRITING: [&str; 3] = [SAVING, FINISHING, EXPORTING];
 
 impl Chores {
     /// Starts the state's new chores, and returns what the running ones have to say.
@@ -78,24 +92,41 @@ impl Chores {
         waker: &Waker,
     ) -> Vec<Result<Report>> {
         let mut reports = Vec::new();
-        self.running.retain(|(_, job)| {
+        self.running.retain(|(word, job)| {
             job.news().fold(true, |_, news| {
                 let goes_on = matches!(news, News::Partial(_));
-                reports.push(match news {
+                let report = match news {
                     News::Partial(report) => Ok(report),
                     News::Final(result) => result,
-                });
+                };
+                reports.push(report.map(|report| match report {
+                    Report::Saved { path, .. } if *word == FINISHING => {
+                        Report::Done(format!("Saved {}", files::file_name(&path)))
+                    }
+                    // A yes would save the session that is open now.
+                    Report::Question(..) if *word == FINISHING => {
+                        Report::Done("The earlier session's file was left as it is".to_owned())
+                    }
+                    other => other,
+                }));
                 goes_on
             })
         });
-        for chore in std::mem::take(&mut self.waiting).into_iter().chain(std::mem::take(&mut state.chores)) {
+        let fresh = std::mem::take(&mut state.chores).into_iter().map(|chore| (chore, Scene::of(state)));
+        for (chore, scene) in std::mem::take(&mut self.waiting).into_iter().chain(fresh) {
             let must_wait = match chore {
+                Chore::Export { .. } if scene != Scene::of(state) => {
+                    reports.push(Err(Error::new(
+                        "nothing was exported, because the screen changed before its results were in",
+                    )));
+                    continue;
+                }
                 Chore::Export { .. } => live.running().any(|job| job.0 != "sampling" && job.0 != "ranking"),
                 Chore::Verify => live.data.job().is_some(),
                 _ => false,
             };
             if must_wait {
-                self.waiting.push(chore);
+                self.waiting.push((chore, scene));
                 continue;
             }
             match self.start(chore, state, live, autosave, waker) {
@@ -170,13 +201,19 @@ impl Chores {
         Ok((word, job))
     }
 
+    /// Another session is being opened. Files are still finished, but no report may touch its state.
+    pub fn leave_session(&mut self) {
+        self.running.retain(|job| WRITING.contains(&job.0));
+        self.running.iter_mut().filter(|job| job.0 == SAVING).for_each(|job| job.0 = FINISHING);
+    }
+
     pub fn running(&self) -> impl Iterator<Item = (&'static str, &Progress, Instant)> {
         self.running.iter().map(|(word, job)| (*word, &job.progress, job.started))
     }
 
     /// Whether quitting now would cut a file short of what was asked for.
     pub fn is_writing(&self) -> bool {
-        self.running.iter().any(|job| [SAVING, EXPORTING].contains(&job.0))
-            || self.waiting.iter().any(|chore| matches!(chore, Chore::Export { .. }))
+        self.running.iter().any(|job| WRITING.contains(&job.0))
+            || self.waiting.iter().any(|waiting| matches!(waiting.0, Chore::Export { .. }))
     }
 }

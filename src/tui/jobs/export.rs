@@ -95,8 +95,8 @@ impl Export {
             Self::Sites(format) => {
                 let found =
                     live.discovery.current().and_then(|found| found.discovery.as_ref()).zip(live.discovery.key());
-                let Some((discovery, (_, sequences))) = found else { bail!("there are no discovered sites to export") };
-                (sites::write(&discovery.finds, sequences, format), "the discovered sites")
+                let Some((discovery, order)) = found else { bail!("there are no discovered sites to export") };
+                (sites::write(&discovery.finds, &order.data.sequences, format), "the discovered sites")
             }
         };
         Ok(Box::new(move |out, _| Ok(out.write_all(&bytes).map(|()| what.to_owned())?)))

@@ -45,8 +45,9 @@ pub struct Live {
     /// The last whole scan with its epoch, and the one before the last change.
     latest: Option<(u64, Arc<Scan>)>,
     previous: Option<(u64, Arc<Scan>)>,
-    pub baseline_model: Lane<(Same<Baseline>, Same<Data>), Setup>,
-    pub baseline_scan: Lane<Same<Setup>, Scan>,
+    baseline_data: Lane<(Request, usize), Data>,
+    baseline_model: Lane<(Same<Baseline>, Same<Data>), Setup>,
+    baseline_scan: Lane<Same<Setup>, Scan>,
     pub comparison: Lane<(Same<Scan>, Same<Scan>), Comparison>,
     pub inspection: Lane<(Same<Scan>, Place), Inspection>,
     pub scores: Lane<Same<Scan>, Plot>,
@@ -58,7 +59,7 @@ pub struct Live {
     pub sweep: Lane<SweepKey, Sweep>,
     pub ranking: Lane<(Library, Settings, Same<Data>), Vec<Evaluation>>,
     pub similar: Lane<Same<Motif>, Matches>,
-    pub discovery: Lane<(Same<DiscoveryOrder>, Same<crate::sequence::Sequences>), Discovered>,
+    pub discovery: Lane<Same<DiscoveryOrder>, Discovered>,
     folder: Lane<PathBuf, Vec<String>>,
 }
 
@@ -74,20 +75,36 @@ impl Live {
 
     fn follow_data(&mut self, state: &State, waker: &Waker) {
         let last_valid = state.motif().or(self.model.last().map(|setup| &setup.search.model.recipe.motif));
-        let mut request = state.document.request(last_valid.map(Arc::as_ref).filter(|motif| !motif.undecided));
-        let pinned = state.document.baseline.iter().filter_map(|baseline| baseline.settings.background_file());
-        request
-            .backgrounds
-            .extend(pinned.filter(|path| Some(*path) != state.document.settings.background_file()).map(Into::into));
+        let request = state.document.request(last_valid.map(Arc::as_ref).filter(|motif| !motif.undecided));
         // A new loader has read nothing yet. The old one goes with its last job.
         if self.data.key().is_some_and(|key| key.1 != state.reloads) {
             discard(Some(std::mem::take(&mut self.loader)));
         }
+        self.data.want(Some((request, state.reloads)), waker, self.loading());
+    }
+
+    fn loading(&self) -> impl FnOnce((Request, usize), Worker<'_, Data>) -> Result<Data> + use<> {
         let loader = self.loader.clone();
-        let load = move |(request, _): (Request, usize), worker: Worker<'_, Data>| {
+        move |(request, _), worker| {
             loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, worker.progress)
-        };
-        self.data.want(Some((request, state.reloads)), waker, load);
+        }
+    }
+
+    /// The same sequences under the masking, regions and background file of `baseline`.
+    fn data_for(&mut self, baseline: Option<&Arc<Baseline>>, waker: &Waker) -> Option<Same<Data>> {
+        let own = baseline.zip(self.data.done().and(self.data.key())).and_then(|(baseline, (current, reloads))| {
+            let Request { pasted, expect, control, .. } = current.clone();
+            let request =
+                Request { pasted, expect, control, ..Request::new(&current.inputs, &baseline.settings, None) };
+            (request != *current).then_some((request, *reloads))
+        });
+        self.baseline_data.want_if(own.is_some(), own.clone(), waker, self.loading());
+        if own.is_some() { self.baseline_data.done() } else { self.data.done() }.map(Same::of)
+    }
+
+    /// Why the baseline gives no hits, if it does not.
+    pub fn baseline_fault(&self) -> Option<&Error> {
+        self.baseline_data.error().or(self.baseline_model.error()).or(self.baseline_scan.error())
     }
 
     fn follow_hits(&mut self, state: &mut State, waker: &Waker) {
@@ -137,7 +154,7 @@ impl Live {
             .as_ref()
             .filter(|before| was_skipped && state.entry().is_some_and(|entry| entry.id == before.motif.id));
         let reference = state.document.baseline.as_ref().or(skipped);
-        let key = reference.map(Same::of).zip(self.data.done().map(Same::of));
+        let key = reference.map(Same::of).zip(self.data_for(reference, waker));
         self.baseline_model.want_if(key.is_some(), key, waker, |(baseline, data), worker| {
             data.setup(&baseline.motif.read(&baseline.settings)?.0, &baseline.settings, worker.progress)
         });
@@ -149,8 +166,7 @@ impl Live {
                 && self.data.done().is_some_and(|data| data.sequences.shares_positions(&before.search.sequences))
         };
         // The state before may have had an invalid matrix, and then the last scan is what there is to count from.
-        let last_seen =
-            state.document.baseline.is_none() && (reference.is_none() || self.baseline_model.error().is_some());
+        let last_seen = state.document.baseline.is_none() && (reference.is_none() || self.baseline_fault().is_some());
         let before = if last_seen {
             self.previous.as_ref().map(|previous| &previous.1).filter(comparable)
         } else {
@@ -159,7 +175,7 @@ impl Live {
         let key = before.map(Same::of).zip(self.scan.done().map(Same::of));
         if key.is_none()
             && self.scan.done().is_some()
-            && self.baseline_model.job().or(self.baseline_scan.job()).is_none()
+            && self.baseline_data.job().or(self.baseline_model.job()).or(self.baseline_scan.job()).is_none()
         {
             self.comparison.clear();
         }
@@ -203,10 +219,11 @@ impl Live {
             .data
             .last()
             .is_some_and(|data| data.sequences.record_count() > 1 && data.sequences.letters() <= ALWAYS_EVALUATED);
-        let trial_of =
-            |setup: Option<Same<Setup>>| setup.zip(data.clone()).map(|(setup, data)| (setup, data, settings.seed));
-        self.verdict.want_if(shown(Tab::Evaluate) || cheap, trial_of(setup.clone()), waker, studies::verdict);
-        let key = trial_of(self.baseline_model.done().filter(|_| state.document.baseline.is_some()).map(Same::of));
+        let key = setup.clone().zip(data.clone()).map(|(setup, data)| (setup, data, settings.seed));
+        self.verdict.want_if(shown(Tab::Evaluate) || cheap, key, waker, studies::verdict);
+        let pinned =
+            self.baseline_model.done().zip(self.baseline_model.key()).filter(|_| state.document.baseline.is_some());
+        let key = pinned.map(|(setup, (_, data))| (Same::of(setup), data.clone(), settings.seed));
         self.baseline_verdict.want_if((shown(Tab::Evaluate) || cheap) && key.is_some(), key, waker, studies::verdict);
 
         // A sweep depends on the rule and not on its size, so applying a point leaves it standing.
@@ -231,18 +248,7 @@ impl Live {
             studies::similar(&motif, &open, &own_settings, worker.progress)
         });
 
-        // A discovery outlives a reload of other files than its sequences.
-        let key = match &data {
-            Some(data) => state.discovery.as_ref().map(|order| (Same::of(order), Same::of(&data.sequences))),
-            None => self
-                .discovery
-                .key()
-                .cloned()
-                .filter(|key| state.discovery.as_ref().is_some_and(|order| Arc::ptr_eq(order, &key.0.0))),
-        };
-        self.discovery.want(key, waker, move |(order, _), worker| {
-            studies::discovered(&order, &*data.ok_or(Error::Cancelled)?, worker)
-        });
+        self.discovery.want(state.discovery.as_ref().map(Same::of), waker, studies::discovered);
     }
 
     fn follow_overlay(&mut self, state: &mut State, waker: &Waker) {
@@ -316,7 +322,7 @@ impl Live {
     /// The work that is running, with a word for each.
     pub fn running(&self) -> impl Iterator<Item = (&'static str, &Progress, Instant)> {
         let jobs = [
-            ("loading", self.data.job()),
+            ("loading", self.data.job().or(self.baseline_data.job())),
             ("estimating", self.model.job().or(self.baseline_model.job())),
             ("scanning", self.scan.job().or(self.baseline_scan.job())),
             ("sorting", self.listing.job()),

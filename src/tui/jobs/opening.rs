@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::Slot;
 use crate::formats::content::Content;
 use crate::formats::files;
 use crate::formats::matrix::{self, Collection, Options};
@@ -33,6 +34,8 @@ pub enum Opened {
         /// Inputs that are not where the session says.
         missing: Vec<PathBuf>,
         note: Option<String>,
+        /// The autosave that it was read from.
+        resumed: Option<Box<Slot>>,
     },
     Motifs(Collection),
     Sequences(PathBuf, Purpose),
@@ -50,7 +53,7 @@ impl Opened {
             .filter(|file| !file.1.exists())
             .map(|file| file.1.to_owned())
             .collect();
-        Self::Session { session: Box::new(session), file, saved: None, missing, note }
+        Self::Session { session: Box::new(session), file, saved: None, missing, note, resumed: None }
     }
 }
 

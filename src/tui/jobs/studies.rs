@@ -107,13 +107,14 @@ pub(super) fn similar(motif: &Motif, open: &[Arc<Entry>], settings: &Settings, p
     Ok(matches)
 }
 
-/// A discovery as it was asked for. Later changes of settings do not restart it.
+/// A discovery as it was asked for. Later changes of settings or sequences do not restart it.
 #[derive(Debug)]
 pub struct DiscoveryOrder {
     pub width: usize,
     /// The matrix to refine.
     pub from: Option<Arc<Motif>>,
     pub settings: Settings,
+    pub data: Arc<Data>,
 }
 
 #[derive(Clone, Default)]
@@ -127,8 +128,8 @@ pub struct Discovered {
     pub shuffled: Option<Option<f64>>,
 }
 
-pub(super) fn discovered(order: &DiscoveryOrder, data: &Data, worker: Worker<'_, Discovered>) -> Result<Discovered> {
-    let (settings, progress) = (&order.settings, worker.progress);
+pub(super) fn discovered(order: Same<DiscoveryOrder>, worker: Worker<'_, Discovered>) -> Result<Discovered> {
+    let (settings, data, progress) = (&order.settings, &*order.data, worker.progress);
     let motifs = if order.from.is_some() { 1 } else { DISCOVERED };
     let plan = Plan { motifs, from: order.from.clone(), ..discovery::plan(data, settings, order.width) };
     let show = |leader| (worker.show)(Discovered { leader: Some(Arc::new(leader)), ..Discovered::default() });

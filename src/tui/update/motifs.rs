@@ -52,17 +52,13 @@ impl Update<'_> {
         self.state.change(label, |document, current| splice(document, current, place, vec![entry]));
     }
 
-    /// Stores `motif` as the current matrix, in one step with `also`. Settings that would misread its new text are released.
+    /// Stores `motif` as the current matrix, in one step with `also`.
     fn replace_motif(&mut self, label: &str, motif: &Motif, also: impl FnOnce(&mut Document)) {
         let place = self.current_place();
-        let no_longer_words =
-            motif.words.is_empty() && matches!(self.state.document.settings.kind, Some(Kind::Sites | Kind::Iupac));
-        let no_longer_table = !motif.words.is_empty()
-            && matches!(self.state.document.settings.kind, Some(Kind::Probabilities | Kind::Weights));
         self.state.change(label, |document, current| {
             also(document);
+            document.make_way_for(motif);
             splice(document, current, place, vec![Entry::new(motif)]);
-            document.settings.kind.take_if(|_| no_longer_words || no_longer_table);
         });
         self.state.say(Tone::Plain, format!("Done: {label}. {} undoes it", self.key_for(Action::Undo)));
     }
@@ -137,7 +133,10 @@ impl Update<'_> {
         if fresh.is_empty() {
             self.go_to_motif(self.state.document.motifs.iter().position(|entry| entry.id == first.id).unwrap_or(0));
         } else {
-            self.state.change(format!("open {what}"), |document, current| splice(document, current, end..end, fresh));
+            self.state.change(format!("open {what}"), |document, current| {
+                document.make_way_for(first);
+                splice(document, current, end..end, fresh);
+            });
         }
         let notes: String = account::assumptions(first, self.state.document.settings.nsites)
             .iter()
@@ -185,13 +184,14 @@ impl Update<'_> {
     pub(super) fn new_motif(&mut self) {
         let (end, entry) = (self.state.document.motifs.len(), Entry { id: "motif".to_owned(), ..Entry::default() });
         self.state.type_change("a new motif", |document, current| splice(document, current, end..end, vec![entry]));
-        (self.state.pane, self.state.editing) = (Pane::Matrix, true);
+        (self.state.pane, self.state.editing, self.state.id_in_text) = (Pane::Matrix, true, None);
     }
 
     pub(super) fn start_editing(&mut self) {
         if self.state.entry().is_none() {
             self.new_motif();
         }
+        self.state.id_in_text = self.state.entry().and_then(|entry| self.motifs_in(entry).pop()).map(|motif| motif.id);
         (self.state.pane, self.state.editing) = (Pane::Matrix, true);
     }
 
@@ -228,15 +228,17 @@ impl Update<'_> {
         }
     }
 
+    fn motifs_in(&self, typed: &Entry) -> Vec<Motif> {
+        let read = matrix::read(&typed.matrix, &typed.id, self.state.document.settings.matrix_options());
+        read.map(|read| read.motifs).unwrap_or_default()
+    }
+
     fn entries_of(&self, typed: &Entry) -> Vec<Entry> {
-        match matrix::read(&typed.matrix, &typed.id, self.state.document.settings.matrix_options())
-            .map(|read| read.motifs)
-            .as_deref()
-        {
-            Ok([only]) if only.id != typed.id => {
+        match &self.motifs_in(typed)[..] {
+            [only] if only.id != typed.id && Some(&only.id) != self.state.id_in_text.as_ref() => {
                 vec![Entry { id: only.id.clone(), name: only.name.clone(), matrix: typed.matrix.clone() }]
             }
-            Ok(several @ [_, _, ..]) => several.iter().map(Entry::new).collect(),
+            several @ [_, _, ..] => several.iter().map(Entry::new).collect(),
             _ => vec![typed.clone()],
         }
     }
@@ -263,11 +265,15 @@ impl Update<'_> {
         }
     }
 
-    pub(super) fn discover(&mut self, width: usize, from: Option<Arc<Motif>>) {
-        self.state.discovery =
-            Some(Arc::new(DiscoveryOrder { width, from, settings: self.state.document.settings.clone() }));
+    pub(super) fn discover(&mut self, width: usize, from: Option<Arc<Motif>>) -> Result<()> {
+        let Some(data) = self.live.data.done().filter(|data| data.sequences.letters() > 0).cloned() else {
+            bail!("discovery needs sequences, and none are loaded yet");
+        };
+        let settings = self.state.document.settings.clone();
+        self.state.discovery = Some(Arc::new(DiscoveryOrder { width, from, settings, data }));
         self.state.rows[Tab::Discover as usize] = 0;
         self.show(Tab::Discover);
+        Ok(())
     }
 
     pub(super) fn adopt_discovered(&mut self, row: usize) -> Result<()> {

@@ -189,7 +189,7 @@ impl Update<'_> {
             Subject::Width => {
                 let Ok(width) = text.parse() else { bail!("the width is a whole number") };
                 check_width(width)?;
-                self.discover(width, None);
+                self.discover(width, None)?;
             }
         }
         Ok(())

@@ -80,7 +80,7 @@ impl Update<'_> {
             ShowSimilar => self.show(Tab::Similar),
             RankLibrary => self.pick_library(),
             Discover => self.prompt(Subject::Width)?,
-            Refine => self.motif().map(|motif| self.discover(motif.width(), Some(motif)))?,
+            Refine => self.motif().and_then(|motif| self.discover(motif.width(), Some(motif)))?,
 
             Open => self.pick_file("Open sequences, motifs or a session", Purpose::Anything),
             OpenMotifs => self.pick_file("Open motifs", Purpose::Motifs),
@@ -139,7 +139,7 @@ impl Update<'_> {
         let label = format!("{} {was} → {is}", setting.long_name());
         let jumps =
             setting == Setting::Pseudocount && was != is && [&was, &is].contains(&&Pseudocount::None.to_string());
-        let remark = if jumps { ": relative scores jump at none, because the lowest finite score does" } else { "" };
+        let remark = if jumps { ": rel scores jump here, as the minimum does" } else { "" };
         self.state.say(
             Tone::Plain,
             if was == is { format!("{} stays {is}", setting.long_name()) } else { format!("{label}{remark}") },

@@ -31,7 +31,7 @@ impl Update<'_> {
                 state.quitting |= std::mem::take(&mut state.quit_after_save) && !state.is_unsaved();
             }
             Ok(Report::Question(question, chore)) => {
-                state.quit_after_save |= std::mem::take(&mut state.quitting) && state.saving.take().is_some();
+                state.quit_after_save |= std::mem::take(&mut state.quitting) && state.saving.is_some();
                 (state.saving, state.message) = (None, None);
                 state.end_typing();
                 state.overlay = Some(Overlay::Question { question, yes: Choice::Chore(chore), may_save: false });
@@ -69,7 +69,7 @@ impl Update<'_> {
                     picker.set_text(&format!("{}/", path.display()));
                 }
             }
-            Opened::Session { session, file, saved, missing, note } => {
+            Opened::Session { session, file, saved, missing, note, .. } => {
                 *self.state = State::new(*session, file.map(|file| file.0));
                 saved.into_iter().for_each(|saved| self.state.saved = *saved);
                 self.state.missing = missing;

@@ -173,7 +173,7 @@ impl Screen<'_> {
     pub(super) fn changes(&mut self, mut area: Rect) {
         let (live, baseline) = (self.live, self.state.document.baseline.as_ref());
         let Some(listing) = live.listing.last() else { return self.why_nothing(area) };
-        if let Some(error) = baseline.and(live.baseline_model.error().or(live.baseline_scan.error())) {
+        if let Some(error) = baseline.and(live.baseline_fault()) {
             return self.prose(&mut area, &format!("The baseline does not apply here: {error}"), self.theme.warning);
         }
         if live.comparison.last().is_none() && live.comparison.job().is_none() && baseline.is_none() {
@@ -187,7 +187,7 @@ impl Screen<'_> {
             let since = if baseline.is_some() { "since the pinned baseline" } else { "by the last change" };
             let Some(changes) = &comparison.changes else {
                 let text = format!(
-                    "From {} to {} {since}. That is too many to match one by one.",
+                    "From {} to {} {since}. They cannot be matched one by one: they are too many, or in other regions.",
                     counted(comparison.before.count, "hit"),
                     grouped(comparison.after.count)
                 );
