@@ -8,6 +8,9 @@ pub fn pipelined<I: Send, T: Send>(
     produce: impl Fn(I) -> Result<T> + Sync,
     mut consume: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
+    if rayon::current_num_threads() == 1 {
+        return items.into_iter().try_for_each(|item| consume(produce(item)?));
+    }
     let mut ready = None;
     for item in items {
         let mut next = None;

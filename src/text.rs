@@ -49,7 +49,11 @@ pub fn rounded(value: f64, digits: usize) -> f64 {
 
 /// The shortest text that reads back as `value`.
 pub fn exact(value: f64) -> String {
-    if value != 0.0 && !(1e-3..1e9).contains(&value.abs()) { format!("{value:e}") } else { (value + 0.0).to_string() }
+    match value as i32 {
+        whole if f64::from(whole) == value && value.abs() < 1e9 => whole.to_string(),
+        _ if (1e-3..1e9).contains(&value.abs()) => value.to_string(),
+        _ => format!("{value:e}"),
+    }
 }
 
 /// At most `digits` significant digits.

@@ -166,7 +166,13 @@ pub fn editable_text(motif: &Motif) -> String {
     if motif.words.is_empty() {
         let cells: Vec<String> = motif.table.cells().iter().map(|&cell| exact(cell)).collect();
         let size = cells.iter().map(String::len).max().unwrap_or(0).max(2);
-        let line = |cells: &[String]| cells.iter().map(|cell| format!("{cell:>size$}")).collect::<Vec<_>>().join(" ");
+        let line = |cells: &[String]| {
+            let mut line = String::with_capacity(cells.len() * (size + 1));
+            for (index, cell) in cells.iter().enumerate() {
+                line.extend(std::iter::repeat_n(' ', size + usize::from(index > 0) - cell.len()).chain(cell.chars()));
+            }
+            line
+        };
         lines.push(line(
             &motif.alphabet.letters().iter().map(|&letter| char::from(letter).to_string()).collect::<Vec<_>>(),
         ));
