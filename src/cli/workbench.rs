@@ -107,9 +107,7 @@ fn document(source: Option<&Path>, fasta: &[PathBuf], settings: Settings, picks:
     let mut document = Document::new(&motifs, inputs, settings);
     document.pasted = (!pasted.is_empty()).then(|| files::unix_lines(&String::from_utf8_lossy(&pasted)).into());
     for (role, path) in document.request(None).files() {
-        if files::is_stream(path) {
-            bail!("the workbench may read {} again, so it must be a file", files::label(path));
-        }
+        tui::refuse_stream(path)?;
         files::read_start(path).map_err(|error| {
             if role == crate::session::Role::Background { error.about("background") } else { error }
         })?;

@@ -18,7 +18,7 @@ mod view;
 mod workbench;
 
 pub use config::Config;
-pub use jobs::holds_sequences;
+pub(crate) use jobs::{holds_sequences, refuse_stream};
 pub use keys::reference as key_reference;
 pub use painter::Painter;
 pub use terminal::run;

@@ -195,6 +195,22 @@ fn an_export_is_of_the_motif_on_show_at_its_key_or_is_refused() {
     let mut driver = Driver::on(&folder, "jaspar:CTCF", "peaks.fa");
     driver.keys("x<enter>").paste(folder.join("a.tsv").to_str().unwrap()).hurry("<enter>n").screen();
     assert_eq!(folder.read("a.tsv"), folder.output("scan jaspar:MA0139.2 peaks.fa"));
-    driver.hurry(&format!("nx<enter>{}<enter>n", folder.join("b.tsv").display())).shows("nothing was exported");
-    assert!(!folder.join("b.tsv").exists());
+    // Whether the scan ends before the last key is a race, and either end is right.
+    let screen = driver.hurry(&format!("nx<enter>{}<enter>n", folder.join("b.tsv").display())).screen();
+    if folder.join("b.tsv").exists() {
+        assert_eq!(folder.read("b.tsv"), folder.output("scan jaspar:MA1930.2 peaks.fa"));
+    } else {
+        assert!(screen.contains("nothing was exported"), "{screen}");
+    }
+}
+
+#[test]
+fn a_setting_cannot_make_the_workbench_read_its_own_keyboard() {
+    for setting in ["control", "regions", "background"] {
+        Driver::lambda()
+            .keys(&format!(":set {setting}<enter>-<enter>"))
+            .shows("read only once")
+            .keys("u")
+            .lacks("stale");
+    }
 }

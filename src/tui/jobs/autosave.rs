@@ -110,7 +110,6 @@ fn write_about(folder: &Path, about: &About) -> Result<()> {
 type Home = Arc<Mutex<Option<(PathBuf, File)>>>;
 
 /// Writes the state shortly after each change.
-#[derive(Default)]
 pub struct Autosave {
     state_folder: Option<PathBuf>,
     home: Home,
@@ -122,7 +121,7 @@ pub struct Autosave {
 
 impl Autosave {
     pub fn new(state_folder: Option<PathBuf>) -> Self {
-        Self { state_folder, ..Self::default() }
+        Self { state_folder, home: Home::default(), written: None, job: None, failed: false }
     }
 
     pub fn folder(&self) -> Option<PathBuf> {
@@ -183,6 +182,16 @@ impl Autosave {
             files::write_whole(&folder.join("session.toml"), |out| {
                 Ok(out.write_all(session.to_text(None, "")?.as_bytes())?)
             })
+        }
+    }
+}
+
+impl Drop for Autosave {
+    /// Gives up the lock now, although a cancelled job may hold on to its file a little longer.
+    fn drop(&mut self) {
+        self.job = None;
+        if let Some((_, lock)) = self.home.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            let _ = lock.unlock();
         }
     }
 }

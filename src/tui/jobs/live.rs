@@ -86,6 +86,7 @@ impl Live {
     fn loading(&self) -> impl FnOnce((Request, usize), Worker<'_, Data>) -> Result<Data> + use<> {
         let loader = self.loader.clone();
         move |(request, _), worker| {
+            request.files().try_for_each(|(_, path)| super::refuse_stream(path))?;
             loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, worker.progress)
         }
     }

@@ -17,6 +17,6 @@ pub use export::Export;
 pub use lane::{Lane, Waker};
 pub use listing::Listing;
 pub use live::{Live, Sight};
-pub use opening::{Opened, Purpose, demo, holds_sequences, open};
+pub use opening::{Opened, Purpose, demo, holds_sequences, open, refuse_stream};
 pub use scan::Scan;
 pub use studies::{DiscoveryOrder, Verdict};

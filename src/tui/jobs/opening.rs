@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Slot;
+use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::files;
 use crate::formats::matrix::{self, Collection, Options};
@@ -61,10 +62,7 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
     if path.is_dir() {
         return Ok(Opened::Folder(path.to_owned(), purpose));
     }
-    if files::is_stream(path) {
-        return Err(crate::Error::new("this is a pipe or a device, which a session could not read again")
-            .in_file(files::label(path)));
-    }
+    refuse_stream(path)?;
     let built_in = ["jaspar:", "iupac:"].iter().any(|prefix| path.to_string_lossy().starts_with(prefix));
     let start = if built_in { String::new() } else { files::read_start(path)? };
     Ok(match (purpose, Content::of_text(&start)) {
@@ -78,6 +76,14 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
         (Purpose::Anything | Purpose::Motifs, _) => Opened::Motifs(library::read(path, &[], options)?),
         (purpose, _) => Opened::Sequences(path.to_owned(), purpose),
     })
+}
+
+/// The workbench reads its files more than once, and standard input is its keyboard.
+pub fn refuse_stream(path: &Path) -> Result<()> {
+    if files::is_stream(path) {
+        bail!("{} can be read only once, so the workbench cannot use it; name a file", files::label(path));
+    }
+    Ok(())
 }
 
 /// Whether `text` is better taken as sequences to scan than as motifs.

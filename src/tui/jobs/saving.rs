@@ -101,6 +101,7 @@ impl Saving {
 fn seal(session: &mut Session, data: &Result<Arc<Data>, Arc<Mutex<Loader>>>, progress: &Progress) -> Result<()> {
     let motifs = session.document.read_motifs();
     let request = session.document.request(motifs.as_ref().ok().and_then(|motifs| motifs.first()).map(Arc::as_ref));
+    request.files().try_for_each(|(_, path)| super::refuse_stream(path))?;
     let data = data.clone().or_else(|loader| {
         loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, progress).map(Arc::new)
     })?;

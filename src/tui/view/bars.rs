@@ -13,6 +13,8 @@ use crate::tui::overlay::{Overlay, Subject};
 use crate::tui::state::{Pane, Tone};
 
 const LONGEST_MESSAGE: usize = 4;
+/// The room for progress or the time of a scan. It is fixed, so that the text beside it stays still.
+const NOTE: u16 = 20;
 
 impl Screen<'_> {
     pub(super) fn header(&mut self, mut area: Rect) {
@@ -70,7 +72,10 @@ impl Screen<'_> {
             );
             return self.render(field, area);
         }
-        let has_room = state.message.as_ref().is_none_or(|message| message.1.chars().count() + 20 <= area.width.into());
+        let has_room = state
+            .message
+            .as_ref()
+            .is_none_or(|message| message.1.chars().count() + usize::from(NOTE) <= area.width.into());
         let note = match (activity, self.live.scan.done()) {
             (Some((word, share)), _) if share > 0.0 && share < 1.0 => {
                 Span::styled(format!(" {word} {:.0}%", share * 100.0), self.theme.warning)
@@ -81,9 +86,9 @@ impl Screen<'_> {
             }
             _ => Span::default(),
         };
-        let room = area.width.saturating_sub(note.width() as u16);
+        let room = area.width.saturating_sub(if note.content.is_empty() { 0 } else { NOTE });
         let left = take_left(&mut area, room);
-        self.render(note, area);
+        self.render(Line::from(note).right_aligned(), area);
         let warning =
             state.lasting_warning.as_ref().or(self.live.model.done().and_then(|setup| setup.warnings.first()));
         match (&state.message, self.live.fault(), warning) {
