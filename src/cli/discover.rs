@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::value_parser;
 
@@ -11,7 +10,7 @@ use crate::analysis::sampler::{Find, Plan};
 use crate::error::bail;
 use crate::formats::tsv::{self, Cells};
 use crate::formats::{files, sites};
-use crate::motif::{MAX_WIDTH, Motif};
+use crate::motif::MAX_WIDTH;
 use crate::session::{Data, discovery};
 use crate::text::counted;
 
@@ -69,7 +68,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
     let data = context.data(&args.fasta.files, &given)?;
     context.writing(args.sites.as_deref())?;
     let (settings, progress) = (&context.settings, &context.progress);
-    let from = given.first().map(|motif| Arc::new(Motif::clone(motif).following(data.sequences.alphabet())));
+    let from = given.first().cloned();
     let width = from.as_ref().map(|motif| motif.width()).or(args.width.map(usize::from)).unwrap_or_default();
     if args.width.is_some_and(|asked| usize::from(asked) != width) {
         bail!("the matrix to refine is {width} wide; leave out -w");

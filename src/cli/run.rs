@@ -45,7 +45,7 @@ pub fn run(args: Args, context: &mut Context) -> Result<()> {
     context.settings = document.settings.clone();
     library::pick(Arc::make_mut(&mut document.motifs), &context.picks, |entry| [&entry.id, &entry.name])?;
     let motifs = document.read_motifs().map_err(|error| crate::Error::new(error).in_file(args.session.display()))?;
-    if motifs.is_empty() || document.inputs.is_empty() && document.pasted.is_none() {
+    if motifs.is_empty() || !document.has_sequences() {
         bail!("{} has no {}", args.session.display(), if motifs.is_empty() { "motif" } else { "sequences to scan" });
     }
     let data = context.load(&document.request(Some(&motifs[0])))?;

@@ -213,15 +213,10 @@ impl Data {
     pub fn hash(&self, path: &Path, progress: &Progress) -> Result<String> {
         self.hashes.get_or(path.to_owned(), || {
             let hash = files::sha256(path, progress)?;
-            if self.changed_files().any(|changed| changed == path) {
+            if self.stamps.iter().any(|(input, when_read)| input == path && Stamp::of(path) != *when_read) {
                 bail!("{} has changed since it was loaded", path.display());
             }
             Ok(hash)
         })
-    }
-
-    /// The inputs that have been changed or removed since they were loaded.
-    pub fn changed_files(&self) -> impl Iterator<Item = &Path> {
-        self.stamps.iter().filter(|(path, stamp)| Stamp::of(path) != *stamp).map(|(path, _)| path.as_path())
     }
 }

@@ -129,6 +129,10 @@ impl Document {
         }
     }
 
+    pub fn has_sequences(&self) -> bool {
+        !self.inputs.is_empty() || self.pasted.is_some()
+    }
+
     /// Forgets the sequences, and the marks that were made in them.
     pub fn drop_sequences(&mut self) {
         (self.inputs, self.pasted, self.marks) = Default::default();

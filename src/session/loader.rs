@@ -1,4 +1,4 @@
-//! Reads the files that a document names, and only again if they are asked for anew.
+//! Reads the files that a document names.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -21,5 +21,5 @@ pub use data::{Data, Setup};
 pub use document::{Baseline, Document, Entry, Mark};
 pub use file::{FORMAT, Session, Summary, View};
 pub use loader::{Loader, Request, Role};
-pub use setting::{Setting, cycled};
+pub use setting::{Setting, cycled, neighbour};
 pub use settings::Settings;

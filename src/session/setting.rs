@@ -196,7 +196,7 @@ impl Setting {
                 }
             }
             Self::Cutoff => settings.cutoff = settings.cutoff.stepped(up),
-            Self::Keep => settings.keep = cycled(&crate::scan::Keep::iter().collect::<Vec<_>>(), &settings.keep, up),
+            Self::Keep => settings.keep = neighbour(settings.keep, up),
             Self::Strand => next(&mut settings.strand, up),
             Self::Order => {
                 settings.order =
@@ -237,6 +237,11 @@ impl Setting {
 pub fn cycled<T: Clone + PartialEq>(choices: &[T], current: &T, forward: bool) -> T {
     let index = choices.iter().position(|choice| choice == current);
     choices[index.map_or(0, |index| (index + if forward { 1 } else { choices.len() - 1 }) % choices.len())].clone()
+}
+
+/// As [`cycled`], among all the values of an enum.
+pub fn neighbour<T: IntoEnumIterator + Clone + PartialEq>(current: T, forward: bool) -> T {
+    cycled(&T::iter().collect::<Vec<_>>(), &current, forward)
 }
 
 fn whole(text: &str, limit: usize) -> Result<usize> {

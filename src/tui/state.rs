@@ -45,6 +45,13 @@ pub enum Tab {
     Discover,
 }
 
+impl Tab {
+    /// The list of hits that this view's keys act on.
+    pub fn hit_list(self) -> Self {
+        if self == Self::Changes { self } else { Self::Hits }
+    }
+}
+
 /// How the view by sequence is sorted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]

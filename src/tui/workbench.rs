@@ -70,7 +70,7 @@ pub enum Order {
     Copy(String),
 }
 
-/// Takes events and gives frames. Neither ever waits for work.
+/// Takes events and gives frames. Only a key that takes hold of results waits for work, for a frame at most.
 pub struct Workbench {
     state: State,
     live: Live,
@@ -121,11 +121,7 @@ impl Workbench {
         }
         let settings = (start.adjust)(state.document.settings.clone())?;
         state.change("the command line's settings", |document, _| document.settings = settings);
-        if state.document.motifs.is_empty()
-            && state.document.inputs.is_empty()
-            && state.document.pasted.is_none()
-            && state.file.is_none()
-        {
+        if state.document.motifs.is_empty() && !state.document.has_sequences() && state.file.is_none() {
             workbench.receive(Ok(Report::Recent(Slot::all(state_folder.as_deref()))));
         }
         workbench.advance();

@@ -173,13 +173,8 @@ impl Chores {
             Chore::Save { path, force } => {
                 // The digest of an earlier save is of no use now.
                 self.running.retain(|job| job.0 != SAVING);
-                let saving = Saving {
-                    session,
-                    path,
-                    force,
-                    known: self.known.clone(),
-                    data: data.ok_or_else(|| live.loader.clone()),
-                };
+                let saving =
+                    Saving { session, path, force, known: self.known.clone(), data, loader: live.loader.clone() };
                 Job::start(waker, move |worker| saving.run(&worker))
             }
             Chore::Export { what, path, force } => {

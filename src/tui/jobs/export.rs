@@ -112,8 +112,7 @@ fn write_hits(
     progress: &Progress,
 ) -> Result<String> {
     let Arrangement { sort, reversed, filter, marks, upstream } = arrangement;
-    let (found, writer, mut count) =
-        (listing.scan.found.as_ref().ok_or(Error::Cancelled)?, hits::Writer { format, upstream: *upstream }, 0);
+    let (found, writer, mut count) = (listing.scan.whole()?, hits::Writer { format, upstream: *upstream }, 0);
     out.write_all(&writer.header())?;
     let mut write = |hits: &[Hit]| {
         count += hits.len();

@@ -1,11 +1,12 @@
 //! Every result on the screen, and what each depends on.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::lane::{Lane, Same, Waker, Worker, discard};
 use super::listing::{Arrangement, Listing};
+use super::opening::SharedLoader;
 use super::scan::{Comparison, Scan};
 use super::studies::{
     self, BySequence, BySequenceKey, Discovered, DiscoveryOrder, Library, Matches, SweepKey, Verdict, VerdictKey,
@@ -18,7 +19,7 @@ use crate::analysis::sweep::{POINTS, Sweep};
 use crate::motif::{Dial, Motif};
 use crate::scan::Hit;
 use crate::sequence::{Builder, Place};
-use crate::session::{BackgroundChoice, Baseline, Data, Loader, Request, Settings, Setup};
+use crate::session::{BackgroundChoice, Baseline, Data, Request, Settings, Setup};
 use crate::tui::overlay::Overlay;
 use crate::tui::state::{State, Tab};
 use crate::{Error, Progress, Result};
@@ -36,7 +37,7 @@ pub struct Sight {
 
 #[derive(Default)]
 pub struct Live {
-    pub(super) loader: Arc<Mutex<Loader>>,
+    pub(super) loader: SharedLoader,
     pub data: Lane<(Request, usize), Data>,
     /// Without data it is on a uniform background, to have something to show while a genome loads.
     pub model: Lane<ModelKey, Setup>,
@@ -85,10 +86,7 @@ impl Live {
 
     fn loading(&self) -> impl FnOnce((Request, usize), Worker<'_, Data>) -> Result<Data> + use<> {
         let loader = self.loader.clone();
-        move |(request, _), worker| {
-            request.files().try_for_each(|(_, path)| super::refuse_stream(path))?;
-            loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, worker.progress)
-        }
+        move |(request, _), worker| loader.load(&request, worker.progress)
     }
 
     /// The same sequences under the masking, regions and background file of `baseline`.
@@ -193,15 +191,12 @@ impl Live {
         let (setup, data, scan) = (self.setup(), self.data.done().map(Same::of), self.scan.done().map(Same::of));
         let with_letters = scan.clone().filter(|scan| scan.search.sequences.letters() > 0);
         let beside = sight.side_plots && matches!(state.tab, Tab::Hits | Tab::Changes);
-        let whole = |scan: &Scan, plot: &dyn Fn(&crate::scan::Found) -> Result<Plot>| {
-            scan.found.as_ref().map_or(Err(Error::Cancelled), plot)
-        };
-        self.scores.want_if(shown(Tab::Scores) || beside, with_letters.clone(), waker, move |scan, worker| {
-            whole(&scan, &|found| plots::scores(found, worker.progress))
+        self.scores.want_if(shown(Tab::Scores) || beside, with_letters.clone(), waker, |scan, worker| {
+            plots::scores(scan.whole()?, worker.progress)
         });
         let key = with_letters.map(|scan| (scan, settings.upstream));
-        self.map.want_if(shown(Tab::Map) || beside, key, waker, move |(scan, upstream), worker| {
-            whole(&scan, &|found| plots::map(found, upstream, worker.progress))
+        self.map.want_if(shown(Tab::Map) || beside, key, waker, |(scan, upstream), worker| {
+            plots::map(scan.whole()?, upstream, worker.progress)
         });
 
         let key =
@@ -253,7 +248,8 @@ impl Live {
     }
 
     fn follow_overlay(&mut self, state: &mut State, waker: &Waker) {
-        let inspected = self.selected(state).map(|(scan, hit)| {
+        let inspecting = matches!(state.overlay, Some(Overlay::Inspector { .. }));
+        let inspected = self.selected(state).filter(|_| inspecting).map(|(scan, hit)| {
             // For a lost hit the question is what it scores now, which has an answer if the matrix is the same.
             let same_matrix = |now: &&Arc<Scan>| {
                 now.search.model.recipe.motif == scan.search.model.recipe.motif
@@ -261,8 +257,7 @@ impl Live {
             };
             (Same::of(self.scan.done().filter(same_matrix).unwrap_or(scan)), hit.place)
         });
-        let inspecting = matches!(state.overlay, Some(Overlay::Inspector { .. }));
-        self.inspection.want_if(inspecting, inspected.filter(|_| inspecting), waker, |(scan, place), worker| {
+        self.inspection.want_if(inspecting, inspected, waker, |(scan, place), worker| {
             Inspection::new(&scan.search, place, worker.progress)
         });
 
@@ -286,7 +281,7 @@ impl Live {
 
     /// The hit under the cursor of the hit list or the list of changes.
     pub fn selected(&self, state: &State) -> Option<(&Arc<Scan>, &Hit)> {
-        let tab = if state.tab == Tab::Changes { Tab::Changes } else { Tab::Hits };
+        let tab = state.tab.hit_list();
         self.hit(tab, state.rows[tab as usize])
     }
 

@@ -2,13 +2,14 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Slot;
 use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::files;
 use crate::formats::matrix::{self, Collection, Options};
-use crate::session::{Session, library};
+use crate::session::{Data, Loader, Request, Session, library};
 use crate::{Progress, Result};
 
 /// What a file is opened as.
@@ -84,6 +85,17 @@ pub fn refuse_stream(path: &Path) -> Result<()> {
         bail!("{} can be read only once, so the workbench cannot use it; name a file", files::label(path));
     }
     Ok(())
+}
+
+/// One loader for all of a workbench's jobs, so that a genome is read once.
+#[derive(Debug, Clone, Default)]
+pub(super) struct SharedLoader(Arc<Mutex<Loader>>);
+
+impl SharedLoader {
+    pub fn load(&self, request: &Request, progress: &Progress) -> Result<Data> {
+        request.files().try_for_each(|(_, path)| refuse_stream(path))?;
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).load(request, progress)
+    }
 }
 
 /// Whether `text` is better taken as sequences to scan than as motifs.

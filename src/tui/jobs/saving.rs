@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::chores::Report;
 use super::lane::{Worker, at_leisure};
+use super::opening::SharedLoader;
 use crate::formats::files::{self, Hashing};
-use crate::session::{Data, Loader, Session};
+use crate::session::{Data, Session};
 use crate::{Error, Progress, Result};
 
 /// A digest over more letters than this, times motifs, is slow enough for the work to be written first.
@@ -57,8 +58,9 @@ pub(super) struct Saving {
     pub path: PathBuf,
     pub force: bool,
     pub known: KnownFiles,
-    /// The loaded data, or where to get it once it is loaded.
-    pub data: Result<Arc<Data>, Arc<Mutex<Loader>>>,
+    /// `None` while it is still being loaded.
+    pub data: Option<Arc<Data>>,
+    pub loader: SharedLoader,
 }
 
 impl Saving {
@@ -73,14 +75,14 @@ impl Saving {
         let quick = self
             .data
             .as_ref()
-            .is_ok_and(|data| data.sequences.letters().saturating_mul(self.session.document.motifs.len()) <= QUICK);
+            .is_some_and(|data| data.sequences.letters().saturating_mul(self.session.document.motifs.len()) <= QUICK);
         if !quick {
             match write(&self.session, self.force, Some("its digest is being worked out".to_owned()))? {
                 question @ Report::Question(..) => return Ok(question),
                 saved => (worker.show)(saved),
             }
         }
-        let remark = match at_leisure(|| seal(&mut self.session, &self.data, worker.progress)) {
+        let remark = match at_leisure(|| seal(&mut self.session, self.data.clone(), &self.loader, worker.progress)) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             sealed => sealed.err().map(|error| {
                 format!(
@@ -98,13 +100,10 @@ impl Saving {
 }
 
 /// Adds the inputs' hashes and the digest of the result.
-fn seal(session: &mut Session, data: &Result<Arc<Data>, Arc<Mutex<Loader>>>, progress: &Progress) -> Result<()> {
+fn seal(session: &mut Session, data: Option<Arc<Data>>, loader: &SharedLoader, progress: &Progress) -> Result<()> {
     let motifs = session.document.read_motifs();
     let request = session.document.request(motifs.as_ref().ok().and_then(|motifs| motifs.first()).map(Arc::as_ref));
-    request.files().try_for_each(|(_, path)| super::refuse_stream(path))?;
-    let data = data.clone().or_else(|loader| {
-        loader.lock().unwrap_or_else(PoisonError::into_inner).load(&request, progress).map(Arc::new)
-    })?;
+    let data = data.map_or_else(|| loader.load(&request, progress).map(Arc::new), Ok)?;
     session.record_hashes(&data, progress)?;
     let motifs = motifs?;
     if motifs.is_empty() || data.sequences.letters() == 0 {

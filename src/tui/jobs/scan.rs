@@ -7,7 +7,7 @@ use super::lane::Worker;
 use crate::analysis::changes::Changes;
 use crate::scan::{Found, Hit, Rows, Search, Threshold};
 use crate::session::account;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// The most hits that are listed, which take 600 MB. Past it the count stays exact and the best are kept.
 const ROOM: usize = 25_000_000;
@@ -50,6 +50,11 @@ impl Scan {
             found: Some(found),
             ..partial(&[])
         })
+    }
+
+    /// The result of a scan that is known to have finished.
+    pub(super) fn whole(&self) -> Result<&Found> {
+        self.found.as_ref().ok_or(Error::Cancelled)
     }
 
     pub fn listed(&self) -> Option<&Found> {

@@ -57,7 +57,7 @@ impl Update<'_> {
 
     /// The rows of the list on show, which must not be stale: all if there are at most `limit`, or the selected one.
     fn listed(&self, limit: Option<usize>) -> Result<Vec<(Arc<Scan>, Hit)>> {
-        let (live, tab) = (self.live, if self.state.tab == Tab::Changes { Tab::Changes } else { Tab::Hits });
+        let (live, tab) = (self.live, self.state.tab.hit_list());
         let is_current =
             if tab == Tab::Changes { live.comparison.done().is_some() } else { live.listing.current().is_some() };
         let rows = match limit {

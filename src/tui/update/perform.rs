@@ -2,22 +2,16 @@
 
 use std::sync::Arc;
 
-use strum::IntoEnumIterator;
-
 use super::Update;
 use crate::Result;
 use crate::error::bail;
 use crate::motif::{Dial, Pseudocount, Stage, edit};
-use crate::session::{BackgroundChoice, Baseline, Setting, Settings, cycled};
+use crate::session::{BackgroundChoice, Baseline, Setting, Settings, neighbour};
 use crate::tui::actions::Action;
 use crate::tui::jobs::{Chore, Purpose};
 use crate::tui::overlay::{Choice, Overlay, Subject, Text};
 use crate::tui::state::{Pane, Tab, Tone};
 use crate::tui::workbench::Order;
-
-fn neighbour<T: IntoEnumIterator + Clone + PartialEq>(current: T, forward: bool) -> T {
-    cycled(&T::iter().collect::<Vec<_>>(), &current, forward)
-}
 
 impl Update<'_> {
     pub(super) fn perform(&mut self, action: Action) -> Result<()> {

@@ -30,7 +30,7 @@ impl Screen<'_> {
         );
         let (enter, views, back) =
             (|label| named(&[Activate], label), named(&[PreviousView, NextView], "views"), named(&[Back], "hits"));
-        let no_sequences = state.document.inputs.is_empty() && state.document.pasted.is_none();
+        let no_sequences = !state.document.has_sequences();
         let hints = match (&state.overlay, state.pane, state.tab) {
             (Some(Overlay::Help { .. }), ..) => fixed(&[("↑/↓", "scroll"), ("Esc", "close")]),
             (Some(Overlay::Inspector { .. }), ..) => {

@@ -149,7 +149,7 @@ impl Screen<'_> {
         let text = match self.live.fault() {
             Some(_) => return self.fault(&mut area),
             None if self.live.data.job().is_some() => "Loading the sequences…".to_owned(),
-            None if state.document.inputs.is_empty() && state.document.pasted.is_none() => {
+            None if !state.document.has_sequences() => {
                 format!("No sequences yet. Press {} to open a FASTA file, or paste some.", key(Action::Open))
             }
             None if state.entry().is_none() => {
