@@ -41,6 +41,10 @@ pub enum ControlKind {
 pub struct InputAndControl {
     /// The input, or a sample of its chromosomes. Against a shuffle, its repeats are masked.
     pub input: Arc<Sequences>,
+    /// The same records at the same positions, with their repeats. Unless the control is a shuffle, it is `input`.
+    pub unmasked_input: Arc<Sequences>,
+    /// Whether a position means the same letter here and in the sequences that were given.
+    pub has_given_positions: bool,
     /// What the input is compared with.
     pub control: Arc<Sequences>,
     /// What kind of control that is.
@@ -151,7 +155,7 @@ impl InputAndControl {
             }
         }
         let control = shuffled_keeping(word_length, &input.sequences, seed, progress)?;
-        Ok(Self::of(input, Arc::new(control), ControlKind::Shuffle, steps))
+        Ok(Self { unmasked_input: whole, ..Self::of(input, Arc::new(control), ControlKind::Shuffle, steps) })
     }
 
     fn against_given(input: Side, control: Side, seed: u64) -> Result<Self> {
@@ -176,6 +180,7 @@ impl InputAndControl {
     /// `steps` say what the control is and what was done to it.
     fn of(input: Side, control: Arc<Sequences>, kind: ControlKind, mut steps: Vec<String>) -> Self {
         let obstacle = input.obstacle().or(too_few(&control));
+        let has_given_positions = input.joined.is_none() && input.sample.is_none();
         steps.extend(input.joined.into_iter().chain(input.sample.clone()));
         let of_input = summary(&input.sequences);
         let of_control = summary(&control);
@@ -185,7 +190,16 @@ impl InputAndControl {
             format!("{of_control}, for the input's {of_input}")
         };
         let description = format!("{}: {sides}", steps.join("; "));
-        Self { input: input.sequences, control, kind, description, sample: input.sample, obstacle }
+        Self {
+            unmasked_input: input.sequences.clone(),
+            input: input.sequences,
+            has_given_positions,
+            control,
+            kind,
+            description,
+            sample: input.sample,
+            obstacle,
+        }
     }
 
     /// The odds ratio that the input must exceed for an enrichment to count.

@@ -128,7 +128,7 @@ impl<'a> Partition<'a> {
     /// Masking leaves the most changed copies of a family such as Alu, and in a large input these can pass the test.
     pub fn is_repeat(&self, found: &DiscoveredMotif, sequences: &Sequences) -> bool {
         let masked = &self.compared.input;
-        if self.compared.sample.is_some() || masked.letters() != sequences.letters() {
+        if !self.compared.has_given_positions {
             return false;
         }
         let is_unmasked = |site: &&DiscoveredSite| {
