@@ -42,9 +42,7 @@ pub fn explain(
             in_input.iter().zip(in_control).map(|(&ours, theirs)| ours as f64 - scale * theirs as f64).collect();
 
         let excess = evaluation.input.hits as f64 - scale * evaluation.control.hits as f64;
-        let explained: f64 = excess_by_leader.iter().sum();
-        let chief = (0..leaders.len()).rev().max_by(|&a, &b| excess_by_leader[a].total_cmp(&excess_by_leader[b]));
-        match chief.filter(|_| explained > 0.0 && 2.0 * explained >= excess) {
+        match chief_leader(&excess_by_leader, excess) {
             Some(chief) => evaluation.explained_by = Some(leaders[chief].clone()),
             None if leaders.len() < usize::from(NOBODY) => {
                 let leader = leaders.len() as u16;
@@ -56,6 +54,13 @@ pub fn explain(
         }
     }
     Ok(())
+}
+
+/// The leader that accounts for most of a motif's `excess`, if all leaders together account for half of it or more.
+pub(super) fn chief_leader(excess_by_leader: &[f64], excess: f64) -> Option<usize> {
+    let explained: f64 = excess_by_leader.iter().sum();
+    let chief = (0..excess_by_leader.len()).rev().max_by(|&a, &b| excess_by_leader[a].total_cmp(&excess_by_leader[b]));
+    chief.filter(|_| explained > 0.0 && 2.0 * explained >= excess)
 }
 
 const NOBODY: u16 = u16::MAX;

@@ -5,13 +5,16 @@
 
 mod flanks;
 mod histogram;
+mod look_alikes;
 mod relatives;
 
 use std::sync::Arc;
 
 pub use flanks::Flanks;
 pub use histogram::{Bar, Histogram};
+use histogram::{Counted, PartnerSite};
 
+use super::SIGNIFICANT;
 use super::similar::is_palindromic;
 use super::statistics::{Proportion, benjamini_hochberg, from_ln, ln_fisher};
 use crate::motif::{Counts, Kind, Motif, Table, edit};
@@ -62,24 +65,32 @@ pub struct Spacing {
     pub cutoff: f64,
     /// Every arrangement that was tried at that cutoff.
     pub histograms: Vec<Histogram>,
+    /// The better partner whose sites account for this one's. [`rank`] sets it.
+    pub explained_by: Option<Arc<Motif>>,
+    /// The partner's sites in this arrangement, at the loosest cutoff.
+    sites: Vec<PartnerSite>,
 }
 
 impl Spacing {
     /// Tests the motif of `partner` in the flanks of the input. It is `None` if no flank has room for it.
     pub fn new(partner: &Search, input: &Flanks, control: &Flanks, progress: &Progress) -> Result<Option<Self>> {
-        let mut histograms = histogram::count(partner, input, progress)?;
+        let Counted { mut histograms, sites } = histogram::count(partner, input, progress)?;
         let motif = partner.model.motif();
         let mut best = Self::best_of(motif, &mut histograms, None);
 
         // A control can only raise a p-value, and that of most partners is 1 already.
         if best.as_ref().is_some_and(|best| best.ln_p_value < 0.0) {
             let in_control = histogram::count(partner, control, progress)?;
-            best = Self::best_of(motif, &mut histograms, Some(&in_control));
+            best = Self::best_of(motif, &mut histograms, Some(&in_control.histograms));
         }
 
         let Some(best) = best else { return Ok(None) };
         histograms.retain(|histogram| histogram.cutoff == best.cutoff);
-        Ok(Some(Self { histograms, ..best }))
+        let is_arranged_so = |site: &&PartnerSite| {
+            site.gap == best.gap && site.orientation == best.orientation && input.sides[site.record] == best.side
+        };
+        let sites = sites.iter().filter(is_arranged_so).copied().collect();
+        Ok(Some(Self { histograms, sites, ..best }))
     }
 
     /// The bar with the smallest p-value, which is then multiplied by the number of bars that had room (Bonferroni).
@@ -104,6 +115,8 @@ impl Spacing {
                         ln_p_value,
                         q_value: 1.0,
                         histograms: Vec::new(),
+                        explained_by: None,
+                        sites: Vec::new(),
                     });
                 }
             }
@@ -117,6 +130,11 @@ impl Spacing {
     /// The chance that any of the arrangements that were tried stands out this much.
     pub fn p_value(&self) -> f64 {
         from_ln(self.ln_p_value)
+    }
+
+    /// Whether the q-value is below 0.05.
+    pub fn is_significant(&self) -> bool {
+        self.q_value < SIGNIFICANT
     }
 
     /// One matrix of `first`, a spacer for the gap, and the partner. It fails for weights.
@@ -162,11 +180,30 @@ fn reads_both_ways(search: &Search) -> bool {
     search.strands.each().len() == 2 && is_palindromic(search.model.motif())
 }
 
-/// Sorts best first and sets the q-values.
+/// Sorts best first, sets the q-values and finds the look-alikes.
 pub fn rank(spacings: &mut [Spacing]) {
     spacings.sort_by(|a, b| a.ln_p_value.total_cmp(&b.ln_p_value).then_with(|| a.partner.id.cmp(&b.partner.id)));
     let p_values: Vec<f64> = spacings.iter().map(Spacing::p_value).collect();
     for (spacing, q_value) in spacings.iter_mut().zip(benjamini_hochberg(&p_values)) {
         spacing.q_value = q_value;
+    }
+    look_alikes::explain(spacings);
+    count_leaders_only(spacings);
+}
+
+/// Sets the q-values again, with a leader and its look-alikes as one discovery. Hundreds of look-alikes would otherwise
+/// make room for dozens of false partners, which would be most of the list once it is folded.
+fn count_leaders_only(ranking: &mut [Spacing]) {
+    let tested = ranking.len() as f64;
+    let mut discoveries = ranking.iter().filter(|spacing| spacing.explained_by.is_none()).count();
+    let mut lowest: f64 = 1.0;
+    for spacing in ranking.iter_mut().rev() {
+        lowest = lowest.min(spacing.p_value() * tested / discoveries as f64);
+        spacing.q_value = lowest;
+        if spacing.explained_by.is_none() {
+            discoveries -= 1;
+        } else if !spacing.is_significant() {
+            spacing.explained_by = None;
+        }
     }
 }

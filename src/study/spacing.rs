@@ -1,6 +1,8 @@
 //! `spacing`: the motifs that lie at a preferred distance from each motif's best site.
 
+use std::collections::BTreeSet;
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +14,7 @@ use super::monitor::MOST_REMARKS;
 use super::table::{Table, count, probability, score, text};
 use super::{Declaration, Inputs, Library, Monitor, MotifsNeeded, Preview, Replay, Report, SequencesNeeded, Study};
 use crate::analysis::SIGNIFICANT;
+use crate::analysis::control::{ControlKind, InputAndControl};
 use crate::analysis::repeats;
 use crate::analysis::spacing::{Flanks, Histogram, Spacing, rank};
 use crate::error::bail;
@@ -27,25 +30,25 @@ use crate::text::{counted, grouped};
 use crate::{Progress, Result};
 
 const USUAL_MAX_GAP: u16 = 100;
+const MAX_GAPS: RangeInclusive<i64> = 10..=1000;
 /// What `auto` means for the first motif. It is loose, because the two sites of a pair are often both weak.
 const FIRST_CUTOFF: Cutoff = Cutoff::P(5e-3);
 
 /// Find the motifs that lie at a preferred distance from each motif's best site
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-#[command(
-    after_help = "gap is the number of letters between the two sites. side and orientation are along the first motif.
+#[command(after_help = "Trust the rows whose q_value is below 0.05 and whose explained_by is NA.
+gap is the number of letters between the two sites. side and orientation are along the first motif.
 --cutoff applies to the first motif, and auto is p:0.005 here.
 
 Examples:
   motifdeck spacing jaspar:POU5F1 peaks.fa | head
-  motifdeck spacing motif.meme peaks.fa --partners jaspar:plants --plot gaps.svg"
-)]
+  motifdeck spacing motif.meme peaks.fa --partners jaspar:plants --plot gaps.svg")]
 pub struct FindSpacings {
     /// The motifs to look for beside it
     #[arg(long, value_name = "LIBRARY", default_value = "jaspar:vertebrates")]
     pub partners: PathBuf,
     /// The widest gap to try, up to 1,000
-    #[arg(long, value_name = "N", default_value_t = USUAL_MAX_GAP, value_parser = clap::value_parser!(u16).range(10..=1000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_MAX_GAP, value_parser = clap::value_parser!(u16).range(MAX_GAPS))]
     pub max_gap: u16,
     /// A session's open motifs, if they are the partners in place of `partners`.
     #[arg(skip)]
@@ -57,17 +60,28 @@ pub struct FindSpacings {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SavedSpacing {
     pub partners: Library,
+    pub max_gap: u16,
+    /// The leaders whose look-alikes the workbench lists. It changes no result.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unfolded: BTreeSet<String>,
 }
 
 impl Default for SavedSpacing {
     fn default() -> Self {
-        Self { partners: Library::Jaspar("vertebrates".to_owned()) }
+        Self { partners: Library::Jaspar("vertebrates".to_owned()), max_gap: USUAL_MAX_GAP, unfolded: BTreeSet::new() }
+    }
+}
+
+impl SavedSpacing {
+    /// The study that these choices ask for. `open` is the session's own motifs.
+    pub fn study(&self, open: &Arc<Vec<Arc<Entry>>>) -> FindSpacings {
+        FindSpacings { max_gap: self.max_gap, ..FindSpacings::among(&self.partners, open) }
     }
 }
 
 impl Default for FindSpacings {
     fn default() -> Self {
-        Self::among(&SavedSpacing::default().partners, &Arc::default())
+        SavedSpacing::default().study(&Arc::default())
     }
 }
 
@@ -80,7 +94,7 @@ impl Command for FindSpacings {
 impl Replay for FindSpacings {
     fn from_session(session: &Session) -> Result<Self> {
         let saved: SavedSpacing = session.options(Self::DECLARATION.name)?;
-        Ok(Self::among(&saved.partners, &session.document.motifs))
+        Ok(saved.study(&session.document.motifs))
     }
 }
 
@@ -96,6 +110,9 @@ impl Study for FindSpacings {
     type Report = SpacingReport;
 
     fn compute(&self, inputs: &Inputs, monitor: &Monitor<'_>, _: Preview<'_, SpacingReport>) -> Result<SpacingReport> {
+        if !MAX_GAPS.contains(&self.max_gap.into()) {
+            bail!("max_gap is {}, and must be from {} to {}", self.max_gap, MAX_GAPS.start(), MAX_GAPS.end());
+        }
         let progress = monitor.progress;
         let partners = self.read_partners(inputs, monitor)?;
         let compared = inputs.with_control(monitor.progress)?;
@@ -104,8 +121,8 @@ impl Study for FindSpacings {
         monitor.account(format!("control: {}", compared.description));
         monitor.account(format!("partners: {}, at gaps of 0 to {}", counted(partners.len(), "motif"), self.max_gap));
 
-        let input = Masked::new(unmasked_input(&inputs.data.sequences, &compared.input), progress)?;
-        let control = Masked::new(&compared.control, progress)?;
+        let input = Masked::input_of(&compared, progress)?;
+        let control = Masked::control_of(&compared, progress)?;
         let widest = partners.iter().map(|partner| partner.width()).max().unwrap_or(0);
         let one_step = progress.nested();
         let flanks_in = |sequences: &Masked<'_>, first: &Search| {
@@ -141,15 +158,8 @@ impl Study for FindSpacings {
             }
             motifs.push(found);
         }
-        Ok(SpacingReport { motifs, control: compared.description.clone() })
+        Ok(SpacingReport { motifs, cutoff, control: compared.description.clone() })
     }
-}
-
-/// The input that is compared with a shuffle has lost letters to masking, and diverged repeats are easier to
-/// recognise with them. A sample, or regions that were joined, must be taken as they are.
-fn unmasked_input<'a>(given: &'a Arc<Sequences>, compared: &'a Arc<Sequences>) -> &'a Arc<Sequences> {
-    let has_same_records = given.letters() == compared.letters() && given.record_count() == compared.record_count();
-    if has_same_records { given } else { compared }
 }
 
 /// Sequences as they were given, and without their repeats.
@@ -159,6 +169,22 @@ struct Masked<'a> {
 }
 
 impl<'a> Masked<'a> {
+    fn input_of(compared: &'a InputAndControl, progress: &Progress) -> Result<Self> {
+        let is_masked = !Arc::ptr_eq(&compared.input, &compared.unmasked_input);
+        if is_masked {
+            return Ok(Self { whole: &compared.unmasked_input, masked: compared.input.clone() });
+        }
+        Self::new(&compared.input, progress)
+    }
+
+    fn control_of(compared: &'a InputAndControl, progress: &Progress) -> Result<Self> {
+        // A shuffle has no repeats.
+        if compared.kind == ControlKind::Shuffle {
+            return Ok(Self { whole: &compared.control, masked: compared.control.clone() });
+        }
+        Self::new(&compared.control, progress)
+    }
+
     fn new(whole: &'a Arc<Sequences>, progress: &Progress) -> Result<Self> {
         Ok(Self { whole, masked: Arc::new(repeats::masked(whole, progress)?) })
     }
@@ -199,6 +225,8 @@ impl FindSpacings {
 pub struct SpacingReport {
     /// One for each first motif. There is at least one, and only the first keeps its histograms.
     pub motifs: Vec<MotifSpacings>,
+    /// The cutoff that the best sites of the first motifs pass.
+    pub cutoff: Cutoff,
     /// What the control was.
     pub control: String,
 }
@@ -222,16 +250,20 @@ impl MotifSpacings {
         if self.copies > 0 {
             sites += &format!(" ({} more in repeats)", grouped(self.copies));
         }
-        match self.spacings.iter().filter(|spacing| is_significant(spacing)).count() {
-            _ if self.spacings.is_empty() => format!("{sites}, so no room for a partner"),
-            0 => format!("{sites}; every spacing is no better than chance"),
-            partners => format!("{sites}; {} at q < {SIGNIFICANT}", counted(partners, "partner")),
+        let significant = self.spacings.iter().filter(|spacing| spacing.is_significant());
+        let look_alikes = significant.clone().filter(|spacing| spacing.explained_by.is_some()).count();
+        let leaders = significant.count() - look_alikes;
+        let partners = format!("{} at q < {SIGNIFICANT}", counted(leaders, "partner"));
+        if self.spacings.is_empty() {
+            format!("{sites}, so no room for a partner")
+        } else if leaders == 0 {
+            format!("{sites}; every spacing is no better than chance")
+        } else if look_alikes == 0 {
+            format!("{sites}; {partners}")
+        } else {
+            format!("{sites}; {partners}, and {}", counted(look_alikes, "look-alike"))
         }
     }
-}
-
-pub(crate) fn is_significant(spacing: &Spacing) -> bool {
-    spacing.q_value < SIGNIFICANT
 }
 
 struct Pair<'a> {
@@ -254,33 +286,36 @@ impl Report for SpacingReport {
             .column("expected", |row| score(row.spacing.bar.expected))
             .column("p_value", |row| probability(row.spacing.p_value()))
             .column("q_value", |row| probability(row.spacing.q_value))
+            .column("explained_by", |row| text(row.spacing.explained_by.as_ref().map_or("NA", |leader| &leader.id)))
             .write(out, pairs)
     }
 
     fn plots(&self, _: &Progress) -> Result<Vec<Plot>> {
-        self.plots_of(0)
+        self.plots_of(None)
     }
 }
 
 impl SpacingReport {
-    /// The histograms of the first motif's partner in `row`, or of its last one.
-    pub(crate) fn plots_of(&self, row: usize) -> Result<Vec<Plot>> {
+    /// The histograms of the first motif's partner with this ID, or else of its best one.
+    pub(crate) fn plots_of(&self, partner: Option<&str>) -> Result<Vec<Plot>> {
         let first = &self.motifs[0];
-        match first.spacings.get(row).or(first.spacings.last()) {
-            Some(spacing) => Ok(plots(spacing)),
+        let chosen = first.spacings.iter().find(|spacing| Some(spacing.partner.id.as_str()) == partner);
+        match chosen.or(first.spacings.first()) {
+            Some(spacing) => Ok(plots(&first.motif, spacing)),
             None => bail!("there is nothing to plot: {} has {}", first.motif.id, first.verdict()),
         }
     }
 }
 
 /// One histogram for each side and orientation, on one scale. That of the best arrangement comes first.
-pub(crate) fn plots(spacing: &Spacing) -> Vec<Plot> {
+pub(crate) fn plots(first: &Motif, spacing: &Spacing) -> Vec<Plot> {
     let bars = spacing.histograms.iter().flat_map(|histogram| &histogram.bars);
     let tallest = bars.map(|bar| bar.count).max().unwrap_or(0);
     let y = Axis::new(format!("sites at {}", Cutoff::P(spacing.cutoff)), 0.0, round_above(tallest));
     let plot_of = |histogram: &Histogram| {
-        let title = format!("{} {}, {} strand", spacing.partner.title(), histogram.side, histogram.orientation);
-        let x = Axis::new("gap", -1.0, histogram.bars.len() as f64);
+        let Histogram { side, orientation, .. } = histogram;
+        let title = format!("{} {side} of {}, {orientation} strand", spacing.partner.title(), first.title());
+        let x = Axis::new("gap in letters", -1.0, histogram.bars.len() as f64);
         let bars = || histogram.bars.iter().enumerate().filter(|(_, bar)| bar.room > 0);
         let expected = bars().map(|(gap, bar)| (gap as f64, bar.expected.min(y.range.high)));
         let seen = bars().filter(|(_, bar)| bar.count > 0).map(|(gap, bar)| (gap as f64, bar.count as f64));

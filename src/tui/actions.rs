@@ -95,7 +95,7 @@ actions! {
         Filter            "/"          "filter"      "Filter hits by sequence, strand or value"
         Sort              "s"          "sort"        "Sort by a column"
         ReverseSort       "S"          "reverse"     "Reverse the order"
-        Mark              "space m"    "mark"        "Mark or unmark the hit; in a library, unfold look-alikes"
+        Mark              "space m"    "mark"        "Mark or unmark the hit; in a ranking, unfold look-alikes"
         MarkAll           "a"          "mark all"    "Mark all listed hits"
         ClearMarks        "A"          "unmark"      "Clear this motif's marks"
         Copy              "y"          "copy"        "Copy the hit to the clipboard"

@@ -134,6 +134,80 @@ fn nothing_is_found_where_no_distance_is_kept() {
 }
 
 #[test]
+fn look_alikes_are_explained_by_the_partner_whose_sites_they_match() {
+    // SOX and GATA sites take turns in one place, and an E-box lies further along in the same sequences as SOX.
+    let records = planted(600, 14, |index, random| match index % 5 {
+        0 => [FIRST, &noise(6, random), "AACAATGG", &noise(12, random), PALINDROME].concat(),
+        1 => [FIRST, &noise(6, random), "AGATAAGA"].concat(),
+        _ => FIRST.to_owned(),
+    });
+    let table = spacing(&records, FIRST, "jaspar:vertebrates");
+    let [ids, names, explained_by] = ["partner_id", "partner_name", "explained_by"].map(|name| column(&table, name));
+    let significant = numbers(&table, "q_value").partition_point(|&q_value| q_value < 0.05);
+    let leaders: Vec<usize> = (0..significant).filter(|&row| explained_by[row] == "NA").collect();
+    assert!(significant > 100 && leaders.len() == 3, "{:?}", leaders.iter().map(|&row| names[row]).collect::<Vec<_>>());
+    assert!(explained_by[significant..].iter().all(|&leader| leader == "NA"));
+
+    let leader_of = |name: &str| {
+        let row = names.iter().position(|&other| other == name).unwrap();
+        if explained_by[row] == "NA" { ids[row] } else { explained_by[row] }
+    };
+    for [one, other] in [["SOX2", "SOX9"], ["GATA2", "GATA4"], ["MAX", "MYC"]] {
+        assert_eq!(leader_of(one), leader_of(other));
+    }
+    assert!(leader_of("SOX2") != leader_of("GATA2") && leader_of("SOX2") != leader_of("MAX"));
+
+    // The look-alikes are no discoveries, so they do not lower the q-value of the last leader.
+    let [p_value, q_value] = ["p_value", "q_value"].map(|name| numbers(&table, name)[leaders[2]]);
+    assert!((q_value / (p_value * ids.len() as f64 / 3.0) - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn chance_is_flat_beside_a_peak() {
+    use motifdeck::study::{FindSpacings, Inputs, Study};
+
+    let folder = Folder::new();
+    let records = planted(1500, 15, |index, random| match index % 10 {
+        0..3 => [FIRST, &noise(8, random), PARTNER].concat(),
+        3 => [FIRST, &noise(9, random), PARTNER].concat(),
+        _ => FIRST.to_owned(),
+    });
+    folder.write("in.fa", &records);
+    let first = motifdeck::read_motifs(format!("iupac:{FIRST}")).unwrap();
+    let inputs = Inputs::load(first, &[folder.join("in.fa")], Default::default()).unwrap();
+    let study = FindSpacings { partners: format!("iupac:{PARTNER}").into(), ..Default::default() };
+    let found = study.on(&inputs).unwrap().motifs.remove(0).spacings.remove(0);
+    let peaked = found.histograms.iter().find(|histogram| histogram.bars[8].count > 400).unwrap();
+
+    // In noise, the cutoff is the most that a flank's chance of a site can be.
+    for (gap, bar) in peaked.bars.iter().enumerate().take(25).filter(|(gap, _)| ![8, 9].contains(gap)) {
+        assert!(bar.expected < 1.0 + 2.0 * found.cutoff * bar.room as f64, "gap {gap}: {bar:?}");
+    }
+}
+
+#[test]
+fn the_view_folds_look_alikes_and_its_choices_are_saved() {
+    let folder = Folder::new();
+    folder.write("in.fa", &pairs(FIRST, 30, PARTNER, FIRST, 16));
+    let entry = |id: &str, word: &str| format!("[[motif]]\nid = \"{id}\"\nmatrix = \"{word}\"\n");
+    let motifs = [entry("one", FIRST), entry("two", PARTNER), entry("part", &PARTNER[..5])].concat();
+    let session = format!("format = 2\n{motifs}[[input]]\npath = \"in.fa\"\n");
+    folder.write("s.toml", &session);
+    let open = || Driver::new(motifdeck::tui::Start::file(folder.join("s.toml")));
+
+    let mut driver = open();
+    driver.keys("VLopen<enter>").shows("two +1").keys("<down>").shows("No better than chance");
+    driver.keys("<up> <down>").shows("On sites of two").keys("<left><c-s>").workbench.close().unwrap();
+    let mut driver = open();
+    driver.shows("On sites of two").keys("<left><c-s>").shows("every spacing").workbench.close().unwrap();
+    let table = folder.output("run s.toml --show spacing --motif one");
+    assert!(table.lines().count() == 4 && numbers(&table, "gap").iter().all(|&gap| gap <= 20.0), "{table}");
+
+    folder.write("s.toml", &format!("{session}[study.spacing]\nmax_gap = 5000\n"));
+    assert!(folder.run_with_input("run s.toml --show spacing", "").err.contains("max_gap is 5000"));
+}
+
+#[test]
 fn a_spacing_that_the_control_shares_is_not_reported() {
     let folder = Folder::new();
     folder.write("in.fa", &pairs(FIRST, 7, PARTNER, FIRST, 8));
@@ -163,8 +237,8 @@ fn the_view_joins_a_pair_into_one_matrix() {
     folder.write("s.toml", &format!("format = 2\n{motifs}[[input]]\npath = \"in.fa\"\n"));
 
     let mut driver = Driver::new(motifdeck::tui::Start::file(folder.join("s.toml")));
-    driver.keys("J").shows("spacing view").keys("VLopen<enter>").shows("two upstream, opposite strand");
-    driver.keys("J<c-s>").shows("two::one").workbench.close().unwrap();
+    driver.keys("J").shows("spacing view").keys("VLopen<enter>").shows("two upstream of one, opposite");
+    driver.keys("J").shows("Joined the pair into two::one").keys("<c-s>").workbench.close().unwrap();
     let consensus = column(&folder.output("run s.toml --show list"), "consensus")[2].to_owned();
     assert!(consensus.len() == 21 && consensus.starts_with(&turned(PARTNER)) && consensus.ends_with(FIRST));
 }

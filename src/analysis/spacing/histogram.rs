@@ -13,6 +13,8 @@ use crate::{Progress, Result};
 const PARTNER_P_VALUES: [f64; 3] = [1e-4, 1e-3, 1e-2];
 /// A gap must stand out from this many gaps on either side of it.
 const NEIGHBOURS: usize = 10;
+/// A gap that reaches this p-value is a peak, and says nothing of what chance gives at the others.
+const PEAK_P_VALUE: f64 = 1e-5;
 
 /// One arrangement of a pair.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -33,6 +35,12 @@ impl Bar {
         }
         ln_binomial_tail(self.count, self.room, self.expected / self.room as f64)
     }
+
+    fn is_peak(&self) -> bool {
+        // Few bars are three standard deviations high, and the others need no tail worked out.
+        let variance = self.expected * (1.0 - self.expected / self.room as f64);
+        self.count as f64 > self.expected + 3.0 * variance.sqrt() && self.ln_p_value() < libm::log(PEAK_P_VALUE)
+    }
 }
 
 /// The arrangements of one side and orientation.
@@ -48,15 +56,23 @@ pub struct Histogram {
     pub bars: Vec<Bar>,
 }
 
-struct PartnerSite {
-    record: usize,
-    gap: usize,
-    orientation: Orientation,
-    p_value: f64,
+#[derive(Debug, Clone, Copy)]
+pub(super) struct PartnerSite {
+    /// The flank that it lies in.
+    pub record: usize,
+    pub gap: usize,
+    pub orientation: Orientation,
+    pub p_value: f64,
+}
+
+/// A partner's sites, and the histograms that they make.
+pub(super) struct Counted {
+    pub sites: Vec<PartnerSite>,
+    pub histograms: Vec<Histogram>,
 }
 
 /// The histograms of the motif of `partner`, one for each cutoff and each side and orientation that can be told apart.
-pub(super) fn count(partner: &Search, flanks: &Flanks, progress: &Progress) -> Result<Vec<Histogram>> {
+pub(super) fn count(partner: &Search, flanks: &Flanks, progress: &Progress) -> Result<Counted> {
     let width = partner.width();
     let has_direction = flanks.strands == Strands::Both && !reads_both_ways(partner);
     let orientations =
@@ -95,7 +111,7 @@ pub(super) fn count(partner: &Search, flanks: &Flanks, progress: &Progress) -> R
             }
         }
     }
-    Ok(histograms)
+    Ok(Counted { sites, histograms })
 }
 
 /// The partner's sites in the order of the flanks.
@@ -163,18 +179,33 @@ impl Histogram {
 
     /// Two motifs that both gather at the summits of peaks are often near each other, but at no gap in particular.
     /// So a gap is expected to be as crowded as its narrower or its wider neighbours are, whichever is more.
+    ///
+    /// Peaks are no part of that crowd. One may hide the next, so they are taken out until no new one appears.
     fn allow_for_neighbours(&mut self) {
         let even = self.bars.clone();
-        let crowding = |bars: &[Bar]| {
-            let seen: usize = bars.iter().map(|bar| bar.count).sum();
-            let expected: f64 = bars.iter().map(|bar| bar.expected).sum();
-            // Adding 1 to both keeps a stray site from counting as a crowd.
-            (seen as f64 + 1.0) / (expected + 1.0)
-        };
-        for (gap, bar) in self.bars.iter_mut().enumerate() {
-            let narrower = &even[gap.saturating_sub(NEIGHBOURS)..gap];
-            let wider = &even[gap + 1..even.len().min(gap + 1 + NEIGHBOURS)];
-            bar.scale(crowding(narrower).max(crowding(wider)).max(1.0));
+        let mut crowd = even.clone();
+        let mut peaks = Vec::new();
+        loop {
+            let overall = crowding(&crowd).min(1.0);
+            for (gap, bar) in self.bars.iter_mut().enumerate() {
+                let narrower = &crowd[gap.saturating_sub(NEIGHBOURS)..gap];
+                let wider = &crowd[gap + 1..crowd.len().min(gap + 1 + NEIGHBOURS)];
+                let sides = [narrower, wider].into_iter().filter(|side| side.iter().any(|bar| bar.room > 0));
+                // A peak is tested as if it were chance, so its own sites stay in what it is expected to have.
+                let least = if peaks.contains(&gap) { 1.0 } else { overall };
+                *bar = even[gap];
+                bar.scale(sides.map(crowding).fold(least, f64::max));
+            }
+
+            let is_new_peak = |&gap: &usize| !peaks.contains(&gap) && self.bars[gap].is_peak();
+            let new_peaks: Vec<usize> = (0..even.len()).filter(is_new_peak).collect();
+            if new_peaks.is_empty() {
+                return;
+            }
+            for gap in new_peaks {
+                crowd[gap] = Bar::default();
+                peaks.push(gap);
+            }
         }
     }
 
@@ -202,6 +233,14 @@ impl Histogram {
             bar.scale(factor.max(1.0));
         }
     }
+}
+
+/// How many times more sites `bars` have than they expect.
+fn crowding(bars: &[Bar]) -> f64 {
+    let seen: usize = bars.iter().map(|bar| bar.count).sum();
+    let expected: f64 = bars.iter().map(|bar| bar.expected).sum();
+    // Adding 1 to both keeps a stray site from counting as a crowd.
+    (seen as f64 + 1.0) / (expected + 1.0)
 }
 
 impl Bar {

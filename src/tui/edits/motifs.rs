@@ -137,8 +137,13 @@ pub fn open_collection(collection: Collection, context: &mut Context<'_>) {
 
 /// Opens a motif from a list of results, and shows its hits.
 pub fn adopt(motif: &Motif, context: &mut Context<'_>) {
+    adopt_saying(motif, |opened| format!("Opened {opened}"), context);
+}
+
+/// As [`adopt`], with the message that `tell` makes of the motif's name.
+pub fn adopt_saying(motif: &Motif, tell: impl FnOnce(&str) -> String, context: &mut Context<'_>) {
     let opened = open(std::slice::from_ref(motif), context.state);
-    let mut parts = vec![format!("Opened {opened}")];
+    let mut parts = vec![tell(&opened)];
     parts.extend(account::assumptions(motif, context.state.settings().nsites));
     context.say(Tone::Good, parts.join("; "));
     context.state.show(HOME_VIEW);

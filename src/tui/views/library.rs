@@ -7,18 +7,20 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use super::cursor::Cursor;
+use super::folding::{self, Ranked, Row};
 use super::study_lane::StudyLane;
 use super::view::View;
 use crate::Result;
 use crate::analysis::evaluate::Evaluation;
 use crate::formats::jaspar_core;
+use crate::motif::Motif;
 use crate::session_file::Session;
 use crate::study::{Library, RankLibrary, Ranking, Replay, Study};
 use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Handled, Hint, Scene};
 use crate::tui::dialogs::{Item, Picker};
-use crate::tui::draw::{Canvas, chance, compact, fit, logo_preview, motif_row, shortened};
+use crate::tui::draw::{Canvas, chance, compact, fit, logo_preview, motif_row};
 use crate::tui::edits;
 use crate::tui::files::{Export, Snapshot};
 use crate::tui::jobs::{Activity, Waker};
@@ -45,36 +47,17 @@ impl LibraryView {
         }
     }
 
-    /// Each motif that stands on its own, with its look-alikes after it if they are unfolded.
-    fn rows(&self) -> Vec<ListedMotif<'_>> {
-        let evaluations = self.ranking.last().map_or(&[][..], |ranking| &ranking.evaluations);
-        let significant = &evaluations[..evaluations.partition_point(Evaluation::is_significant)];
-        let mut rows = Vec::new();
-        for evaluation in evaluations.iter().filter(|evaluation| evaluation.explained_by.is_none()) {
-            let id = &evaluation.motif.id;
-            let is_its_own = |other: &&Evaluation| other.explained_by.as_ref().is_some_and(|leader| leader.id == *id);
-            // Only a significant motif can be a leader, and most of a library is not.
-            let candidates = if evaluation.is_significant() { significant } else { &[] };
-            let look_alikes = candidates.iter().filter(is_its_own);
-            rows.push(ListedMotif { evaluation, look_alikes: look_alikes.clone().count() });
-            if self.unfolded.contains(id) {
-                rows.extend(look_alikes.map(|evaluation| ListedMotif { evaluation, look_alikes: 0 }));
-            }
-        }
-        rows
+    fn rows(&self) -> Vec<Row<'_, Evaluation>> {
+        self.ranking.last().map_or(Vec::new(), |ranking| folding::rows(&ranking.evaluations, &self.unfolded))
     }
 
     fn selected(&self) -> Option<&Evaluation> {
-        self.cursor.pick(&self.rows()).map(|row| row.evaluation)
+        self.cursor.pick(&self.rows()).map(|row| row.entry)
     }
 
-    /// Shows or hides the look-alikes that the selected row has, or is one of.
     fn fold(&mut self) {
-        let Some(selected) = self.selected() else { return };
-        let leader = selected.explained_by.as_ref().unwrap_or(&selected.motif).id.clone();
-        self.cursor.row = self.rows().iter().position(|row| row.evaluation.motif.id == leader).unwrap_or(0);
-        if !self.unfolded.remove(&leader) {
-            self.unfolded.insert(leader);
+        if let Some(ranking) = self.ranking.last() {
+            self.cursor.row = folding::toggle(&ranking.evaluations, &mut self.unfolded, self.cursor.row);
         }
     }
 
@@ -88,7 +71,7 @@ impl LibraryView {
         canvas.prose(&mut area, &title, canvas.theme.text);
         canvas.prose(&mut area, &format!("Against {}", ranking.compared.description), canvas.theme.quiet);
         let rows = self.rows();
-        let Some(ListedMotif { evaluation: selected, .. }) = self.cursor.pick(&rows) else { return };
+        let Some(Row { entry: selected, .. }) = self.cursor.pick(&rows) else { return };
         logo_preview(canvas, &mut area, caption(selected), &selected.motif);
 
         let name_width = (usize::from(area.width) / 4).min(28);
@@ -98,23 +81,24 @@ impl LibraryView {
     }
 }
 
-struct ListedMotif<'a> {
-    evaluation: &'a Evaluation,
-    look_alikes: usize,
+impl Ranked for Evaluation {
+    fn motif(&self) -> &Motif {
+        &self.motif
+    }
+
+    fn leader(&self) -> Option<&Motif> {
+        self.explained_by.as_deref()
+    }
+
+    fn is_significant(&self) -> bool {
+        Evaluation::is_significant(self)
+    }
 }
 
-impl ListedMotif<'_> {
+impl Row<'_, Evaluation> {
     fn line(&self, canvas: &Canvas<'_>, name_width: usize) -> Line<'static> {
-        let evaluation = self.evaluation;
-        let title = evaluation.motif.title();
-        let name = if evaluation.explained_by.is_some() {
-            fit(&format!("  {title}"), name_width)
-        } else if self.look_alikes > 0 {
-            let count = format!(" +{}", self.look_alikes);
-            fit(&(shortened(title, name_width.saturating_sub(count.len())) + &count), name_width)
-        } else {
-            fit(title, name_width)
-        };
+        let evaluation = self.entry;
+        let name = self.name(name_width);
         let auroc = evaluation.auroc.map_or("NA".to_owned(), |area| format!("{area:.3}"));
         let enrichment = compact(evaluation.enrichment, 6, 1);
         let q_value = evaluation.q_value.map_or("NA".to_owned(), chance);
