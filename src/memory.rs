@@ -153,3 +153,16 @@ fn end_for_lack_of_memory() -> ! {
     // SAFETY: `_exit` ends the process at once. `exit` would run handlers that may allocate.
     unsafe { libc::_exit(1) }
 }
+
+/// Asks that a large vector get huge pages where it is yet untouched, which saves page faults and quickens random access.
+#[cfg(target_os = "linux")]
+pub(crate) fn ask_for_huge_pages<T>(vector: &mut Vec<T>) {
+    // The advice covers the whole first page, so that the allocator's mapping stays in one piece and can be resized.
+    let offset = vector.as_ptr().addr() % 4096;
+    let page = vector.as_mut_ptr().wrapping_byte_sub(offset);
+    // SAFETY: this advice changes how pages are backed, and never what they hold.
+    unsafe { libc::madvise(page.cast(), offset + vector.capacity() * size_of::<T>(), libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn ask_for_huge_pages<T>(_: &mut Vec<T>) {}

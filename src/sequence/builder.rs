@@ -117,7 +117,8 @@ impl Builder {
         Ok(())
     }
 
-    fn extend_flagged(&mut self, mut codes: &[u8]) -> Result<()> {
+    /// Adds codes with their flags.
+    pub(crate) fn extend_flagged(&mut self, mut codes: &[u8]) -> Result<()> {
         while !codes.is_empty() {
             let (now, later) = codes.split_at(codes.len().min(self.spare().len()));
             self.spare()[..now.len()].copy_from_slice(now);

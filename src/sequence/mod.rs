@@ -23,7 +23,7 @@ use ranges::without;
 pub(crate) use ranges::{clipped, overlapping, pieces, window_starts};
 use records::Records;
 pub use sample::Sample;
-pub(crate) use store::Store;
+pub(crate) use store::{Store, pack_four};
 
 use crate::alphabet::{Alphabet, Strand, Strands, reverse_complement};
 use crate::motif::{MAX_ORDER, MAX_WIDTH};
@@ -206,6 +206,12 @@ impl Sequences {
     pub fn with_lower_case_masked(&self) -> Self {
         let stretches = without(self.stretches.iter().cloned(), &self.lower_case);
         Self { stretches: Arc::new(stretches), ..self.share() }
+    }
+
+    /// The same records without genome coordinates, and with unknown letters in `spans`, which are sorted by start.
+    pub(crate) fn with_masked(&self, spans: &[Range<usize>]) -> Self {
+        let stretches = without(self.stretches.iter().cloned(), spans);
+        Self { stretches: Arc::new(stretches), origins: None, ..self.share() }
     }
 
     /// A copy that shares the letters, to be changed in some other respect.

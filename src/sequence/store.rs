@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::alphabet::Alphabet;
-use crate::memory::fallibly;
+use crate::memory::{ask_for_huge_pages, fallibly};
 
 /// Zero bytes after the last letter, so that readers may load whole vectors without checking for the end.
 const PADDING: usize = 2048;
@@ -46,18 +46,8 @@ impl Store {
         const HUGE_PAGE: usize = 2 << 20;
         let bytes = if self.is_protein { letters } else { letters / 4 };
         if bytes >= 2 * HUGE_PAGE && fallibly(|| self.bytes.try_reserve_exact(bytes + PADDING)).is_ok() {
-            #[cfg(target_os = "linux")]
-            self.ask_for_huge_pages();
+            ask_for_huge_pages(&mut self.bytes);
         }
-    }
-
-    #[cfg(target_os = "linux")]
-    fn ask_for_huge_pages(&mut self) {
-        // The advice covers the whole first page, so that the allocator's mapping stays in one piece and can be resized.
-        let offset = self.bytes.as_ptr().addr() % 4096;
-        let page = self.bytes.as_mut_ptr().wrapping_sub(offset);
-        // SAFETY: this advice changes how pages are backed, and never what they hold.
-        unsafe { libc::madvise(page.cast(), offset + self.bytes.capacity(), libc::MADV_HUGEPAGE) };
     }
 
     /// Appends the low bits of `codes`. Only the last call may bring a number that 4 does not divide.
@@ -131,7 +121,7 @@ impl Store {
 
 /// Four nucleotides in one byte. The multiplication shifts each code to its place in the top byte.
 #[inline(always)]
-fn pack_four(codes: &[u8; 4]) -> u8 {
+pub(crate) fn pack_four(codes: &[u8; 4]) -> u8 {
     let without_flags = u32::from_le_bytes(*codes) & 0x0303_0303;
     (without_flags.wrapping_mul(0x0104_1040) >> 24) as u8
 }

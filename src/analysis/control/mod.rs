@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::matching::{Composition, cut_to_lengths, have_same_lengths, windows_like};
 pub use self::shuffle::shuffled;
 pub(crate) use self::shuffle::shuffled_keeping;
-use super::repeats;
+use super::repeats::Repeats;
 use super::statistics::{Proportion, ln_fisher};
 use crate::alphabet::Strands;
 use crate::error::bail;
@@ -147,11 +147,16 @@ impl InputAndControl {
         }];
         // With an obstacle there is no p-value to protect, and the hits are best left as `scan` counts them.
         if input.obstacle().is_none() && !whole.is_protein() {
-            input.sequences = Arc::new(repeats::masked(&whole, progress)?);
+            let mut repeats = Repeats::find(&whole, progress)?;
+            let has_abundant_ga = repeats.spare_abundant_ga();
+            input.sequences = Arc::new(repeats.masked());
             let masked = whole.known_letters() - input.sequences.known_letters();
             let percent = 100.0 * masked as f64 / whole.known_letters().max(1) as f64;
             if masked > 0 {
                 steps.push(format!("{percent:.1}% masked as repeats"));
+            }
+            if has_abundant_ga {
+                steps.push("GA repeats kept, being unusually many".to_owned());
             }
         }
         let control = shuffled_keeping(word_length, &input.sequences, seed, progress)?;

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use crate::sequence::{Builder, Sequences};
+use crate::sequence::{Builder, Sequences, UNKNOWN};
 use crate::{Progress, Result};
 
 /// Shuffles each run of known letters on its own. It keeps the run's dinucleotide counts, or for protein its letters.
@@ -22,25 +22,23 @@ pub(crate) fn shuffled_keeping(
     let mut builder = Builder::new(sequences.alphabet());
     let mut random = Random::seed_from_u64(seed);
     let mut walk = Walk::new(word_length - 1);
-    let mut letters = Vec::new();
+    let mut record_letters = Vec::new();
     for record in 0..sequences.record_count() {
         progress.check()?;
         builder.start_record(sequences.record_name(record))?;
         let span = sequences.record_span(record);
+        record_letters.clear();
+        record_letters.resize(span.len(), UNKNOWN);
         for stretch in sequences.stretches_in(span.clone()) {
-            letters.resize(stretch.len(), 0);
-            sequences.store().read(stretch.start, &mut letters);
+            let letters = &mut record_letters[stretch.start - span.start..][..stretch.len()];
+            sequences.store().read(stretch.start, letters);
             if sequences.is_protein() {
                 letters.shuffle(&mut random);
             } else {
-                walk.shuffle(&mut letters, &mut random);
+                walk.shuffle(letters, &mut random);
             }
-
-            let unknown_before = std::iter::repeat_n(None, stretch.start - builder.letters());
-            builder.extend(unknown_before.chain(letters.iter().copied().map(Some)))?;
         }
-        let unknown_at_end = std::iter::repeat_n(None, span.end - builder.letters());
-        builder.extend(unknown_at_end)?;
+        builder.extend_flagged(&record_letters)?;
     }
     builder.finish()
 }
@@ -54,11 +52,14 @@ struct Walk {
     state_length: usize,
     /// The letters that follow each state. They are taken from the back, so the last exit is the one at the front.
     exits: Vec<Vec<u8>>,
+    /// For each state, whether the last exits drawn so far lead from it to the final state.
+    leads_to_final: Vec<bool>,
 }
 
 impl Walk {
     fn new(state_length: usize) -> Self {
-        Self { state_length, exits: vec![Vec::new(); 1 << (2 * state_length)] }
+        let states = 1 << (2 * state_length);
+        Self { state_length, exits: vec![Vec::new(); states], leads_to_final: vec![false; states] }
     }
 
     fn after(&self, state: usize, letter: u8) -> usize {
@@ -91,22 +92,22 @@ impl Walk {
     ///
     /// This is Wilson's algorithm. It redraws only the exits on a loop, so it stays quick when few exits lead on.
     fn draw_last_exits(&mut self, final_state: usize, random: &mut Random) {
-        let mut leads_to_final = vec![false; self.exits.len()];
-        leads_to_final[final_state] = true;
+        self.leads_to_final.fill(false);
+        self.leads_to_final[final_state] = true;
         for first in 0..self.exits.len() {
             if self.exits[first].is_empty() {
                 continue;
             }
             let mut state = first;
-            while !leads_to_final[state] {
+            while !self.leads_to_final[state] {
                 let chosen = random.random_range(0..self.exits[state].len());
                 self.exits[state].swap(0, chosen);
                 state = self.after(state, self.exits[state][0]);
             }
 
             state = first;
-            while !leads_to_final[state] {
-                leads_to_final[state] = true;
+            while !self.leads_to_final[state] {
+                self.leads_to_final[state] = true;
                 state = self.after(state, self.exits[state][0]);
             }
         }
