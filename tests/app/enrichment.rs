@@ -161,3 +161,69 @@ fn many_records_are_all_compared() {
     let with_hit: usize = column(&table, "sequences_with_hit")[0].parse().unwrap();
     assert!(column(&table, "sequences") == ["12500"] && (6240..=6251).contains(&with_hit), "{table}");
 }
+
+#[test]
+fn duplicates_on_either_strand_count_once_against_a_control_file() {
+    let folder = Folder::new();
+    let random = &mut Random::seed_from_u64(6);
+    let peaks: Vec<String> = (0..300).map(|_| letters(100, 0.5, random) + "N" + &letters(99, 0.5, random)).collect();
+    let complement = |letter| "TGCAN".as_bytes()["ACGTN".find(letter).unwrap()] as char;
+    let mirrored = peaks.iter().map(|peak| peak.chars().rev().map(complement).collect::<String>());
+    let lower_case = peaks.iter().map(|peak| peak.to_lowercase());
+    folder.write("once.fa", &fasta(peaks.iter().cloned()));
+    folder.write("often.fa", &fasta(peaks.iter().cycle().take(900).cloned().chain(mirrored).chain(lower_case)));
+    folder.write("noise.fa", &fasta((0..1500).map(|_| letters(200, 0.5, random))));
+
+    let evaluate = "evaluate jaspar:insects --background uniform";
+    let ran = folder.run_with_input(&format!("{evaluate} often.fa --control noise.fa"), "");
+    assert_eq!(significant(&ran.out), [""; 0]);
+    assert_eq!(ran.out, folder.output(&format!("{evaluate} once.fa --control noise.fa")));
+    assert!(ran.err.contains("1,200 duplicate sequences of the input left out"), "{}", ran.err);
+    assert_eq!(column(&folder.output(&format!("{evaluate} noise.fa --control often.fa")), "controls")[0], "300");
+}
+
+#[test]
+fn duplicates_too_short_to_be_masked_count_once_against_a_shuffle() {
+    let folder = Folder::new();
+    let random = &mut Random::seed_from_u64(7);
+    let reads: Vec<String> = (0..200).map(|_| letters(30, 0.5, random)).collect();
+    folder.write("reads.fa", &fasta(reads.iter().cycle().take(4000).cloned()));
+    let table = folder.output("evaluate jaspar:insects reads.fa");
+    assert_eq!(significant(&table), [""; 0]);
+    assert_eq!(column(&table, "sequences")[0], "200");
+}
+
+#[test]
+fn factors_of_short_and_simple_words_rank_first_among_repeats() {
+    let folder = Folder::new();
+    let random = &mut Random::seed_from_u64(8);
+    for (site, library, word) in [
+        ("CACGTG", "vertebrates", "CACGTG"),
+        ("GGGGCGGGG", "vertebrates", "GGGCGGG"),
+        ("GAGAGAGAGAGAGAGA", "insects", "GAGAG"),
+    ] {
+        let mut records = with_repeats(1000, random);
+        for record in records.iter_mut().step_by(7) {
+            record.replace_range(170..170 + site.len(), site);
+        }
+        folder.write("planted.fa", &fasta(records.into_iter()));
+        let ranking = folder.output(&format!("evaluate jaspar:{library} planted.fa"));
+        assert!(!significant(&ranking).is_empty(), "{site}");
+
+        let first = column(&ranking, "motif_id")[0];
+        let likeness = folder.output(&format!("similar iupac:{word} jaspar:{first}"));
+        assert!(column(&likeness, "similarity")[0].parse::<f64>().unwrap() > 0.6, "{site}: {likeness}");
+    }
+}
+
+#[test]
+fn ga_repeats_are_masked_where_ca_repeats_are_as_common() {
+    let folder = Folder::new();
+    let random = &mut Random::seed_from_u64(9);
+    let mut record = |number: usize| {
+        let repeat = ["GA", "CA", "TG", "", "", "", "", ""][number % 8].repeat(8);
+        letters(100, 0.41, random) + &repeat + &letters(100, 0.41, random)
+    };
+    folder.write("mouse.fa", &fasta((0..1000).map(&mut record)));
+    assert_eq!(significant(&folder.output("evaluate jaspar:insects mouse.fa")), [""; 0]);
+}

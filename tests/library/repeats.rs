@@ -61,3 +61,38 @@ fn simple_repeats_are_masked_and_nothing_reaches_across_records_or_unknown_lette
     let masked_letters: usize = masks(&apart).iter().flatten().filter(|&&is_masked| is_masked).count();
     assert_eq!(masked_letters, 2, "only the unknown letters");
 }
+
+/// The rule for simple repeats, one unit and one letter at a time.
+fn plain_simple_repeats(text: &[u8]) -> Vec<bool> {
+    let mut mask: Vec<bool> = text.iter().map(|&letter| letter == b'N').collect();
+    for unit in 1..=6 {
+        let mut score = 0;
+        let mut start = 0;
+        for end in unit..text.len() {
+            score = match [text[end - unit], text[end]] {
+                pair if pair.contains(&b'N') => 0,
+                [earlier, letter] if earlier == letter => (score + 1).min(10),
+                _ => (score - 3).max(0),
+            };
+            match score {
+                0 => start = end + 1 - unit,
+                10 => mask[start..=end].fill(true),
+                _ => {}
+            }
+        }
+    }
+    mask
+}
+
+#[test]
+fn simple_repeats_of_all_units_are_those_of_the_plain_rule() {
+    let random = &mut seeded(3);
+    for _ in 0..3000 {
+        let unit = random_text(Dna, random.random_range(1..=7), random);
+        let mutated =
+            |letter| if random.random_bool(0.12) { b"ACGTACGTN"[random.random_range(0..9)] as char } else { letter };
+        // It is too short to hold a copy of itself.
+        let text: String = unit.chars().cycle().take(35).map(mutated).collect();
+        assert_eq!(masks(std::slice::from_ref(&text))[0], plain_simple_repeats(text.as_bytes()), "{text}");
+    }
+}

@@ -1,10 +1,12 @@
 //! What the input is compared with: the user's control, other windows of the genome, or a shuffle of the input itself.
 
+mod duplicates;
 mod matching;
 mod shuffle;
 
 use std::sync::Arc;
 
+use self::duplicates::distinct_records;
 use self::matching::{Composition, cut_to_lengths, have_same_lengths, windows_like};
 pub use self::shuffle::shuffled;
 pub(crate) use self::shuffle::shuffled_keeping;
@@ -45,6 +47,8 @@ pub struct InputAndControl {
     pub unmasked_input: Arc<Sequences>,
     /// Whether a position means the same letter here and in the sequences that were given.
     pub has_given_positions: bool,
+    /// Whether GA repeats were left in `input` because they are unusually many.
+    pub keeps_ga_repeats: bool,
     /// What the input is compared with.
     pub control: Arc<Sequences>,
     /// What kind of control that is.
@@ -60,16 +64,17 @@ pub struct InputAndControl {
 /// The input or a given control as plain records.
 struct Side {
     sequences: Arc<Sequences>,
-    joined: Option<String>,
+    /// What was done so that no letter counts twice.
+    changes: Vec<String>,
     sample: Option<String>,
 }
 
 impl Side {
     fn new(whole: &Arc<Sequences>, role: &str, strands: Strands, seed: u64) -> Result<Self> {
-        let mut side = Self { sequences: whole.clone(), joined: None, sample: None };
+        let mut side = Self { sequences: whole.clone(), changes: Vec::new(), sample: None };
         if whole.has_overlaps(strands) {
             side.sequences = Arc::new(whole.merged(strands)?);
-            side.joined = Some(format!("overlapping regions of the {role} joined"));
+            side.changes.push(format!("overlapping regions of the {role} joined"));
         }
 
         let sequences = &side.sequences;
@@ -83,6 +88,20 @@ impl Side {
             side.sequences = Arc::new(sequences.excerpts(&records)?);
         }
         Ok(side)
+    }
+
+    /// Copies of one sequence are one observation, and would otherwise make its chance hits significant.
+    fn drop_duplicates(&mut self, role: &str) -> Result<()> {
+        if self.obstacle().is_some() {
+            return Ok(());
+        }
+        let distinct = distinct_records(&self.sequences);
+        let duplicates = self.sequences.record_count() - distinct.len();
+        if duplicates > 0 {
+            self.sequences = Arc::new(self.sequences.excerpts(&distinct)?);
+            self.changes.push(format!("{} of the {role} left out", counted(duplicates, "duplicate sequence")));
+        }
+        Ok(())
     }
 
     fn obstacle(&self) -> Option<&'static str> {
@@ -125,7 +144,8 @@ impl InputAndControl {
         seed: u64,
         progress: &Progress,
     ) -> Result<Option<Self>> {
-        let input = Side::new(input, "input", strands, seed)?;
+        let mut input = Side::new(input, "input", strands, seed)?;
+        input.drop_duplicates("input")?;
         let windows = windows_like(&input.sequences, pool, seed, progress)?;
         if 2 * windows.record_count() < input.sequences.record_count() {
             return Ok(None);
@@ -138,34 +158,46 @@ impl InputAndControl {
     }
 
     fn against_shuffle(mut input: Side, seed: u64, progress: &Progress) -> Result<Self> {
+        let is_short = input.sequences.letters() < SHORTEST_FOR_TRIPLETS * input.sequences.record_count();
+        // Duplicates of longer DNA are masked with the other copies, which leaves the positions as they were given.
+        if is_short || input.sequences.is_protein() {
+            input.drop_duplicates("input")?;
+        }
         let whole = input.sequences.clone();
-        let word_length = if whole.letters() >= SHORTEST_FOR_TRIPLETS * whole.record_count() { 3 } else { 2 };
+        let word_length = if is_short { 2 } else { 3 };
         let mut steps = vec![match word_length {
             _ if whole.is_protein() => format!("a shuffle of letters, seed {seed}"),
             3 => format!("a trinucleotide shuffle, seed {seed}"),
             _ => format!("a dinucleotide shuffle, seed {seed}"),
         }];
+        let mut keeps_ga_repeats = false;
         // With an obstacle there is no p-value to protect, and the hits are best left as `scan` counts them.
         if input.obstacle().is_none() && !whole.is_protein() {
             let mut repeats = Repeats::find(&whole, progress)?;
-            let has_abundant_ga = repeats.spare_abundant_ga();
+            keeps_ga_repeats = repeats.spare_abundant_ga();
             input.sequences = Arc::new(repeats.masked());
             let masked = whole.known_letters() - input.sequences.known_letters();
             let percent = 100.0 * masked as f64 / whole.known_letters().max(1) as f64;
             if masked > 0 {
                 steps.push(format!("{percent:.1}% masked as repeats"));
             }
-            if has_abundant_ga {
+            if keeps_ga_repeats {
                 steps.push("GA repeats kept, being unusually many".to_owned());
             }
         }
         let control = shuffled_keeping(word_length, &input.sequences, seed, progress)?;
-        Ok(Self { unmasked_input: whole, ..Self::of(input, Arc::new(control), ControlKind::Shuffle, steps) })
+        Ok(Self {
+            unmasked_input: whole,
+            keeps_ga_repeats,
+            ..Self::of(input, Arc::new(control), ControlKind::Shuffle, steps)
+        })
     }
 
-    fn against_given(input: Side, control: Side, seed: u64) -> Result<Self> {
+    fn against_given(mut input: Side, mut control: Side, seed: u64) -> Result<Self> {
+        input.drop_duplicates("input")?;
+        control.drop_duplicates("control")?;
         let mut steps = vec!["the control file".to_owned()];
-        steps.extend(control.joined.into_iter().chain(control.sample.clone()));
+        steps.extend(control.changes.into_iter().chain(control.sample.clone()));
         let mut sequences = control.sequences;
         if sequences.known_letters() == 0 {
             bail!("the control has no known letters");
@@ -185,8 +217,8 @@ impl InputAndControl {
     /// `steps` say what the control is and what was done to it.
     fn of(input: Side, control: Arc<Sequences>, kind: ControlKind, mut steps: Vec<String>) -> Self {
         let obstacle = input.obstacle().or(too_few(&control));
-        let has_given_positions = input.joined.is_none() && input.sample.is_none();
-        steps.extend(input.joined.into_iter().chain(input.sample.clone()));
+        let has_given_positions = input.changes.is_empty() && input.sample.is_none();
+        steps.extend(input.changes.into_iter().chain(input.sample.clone()));
         let of_input = summary(&input.sequences);
         let of_control = summary(&control);
         let sides = if of_input == of_control {
@@ -199,6 +231,7 @@ impl InputAndControl {
             unmasked_input: input.sequences.clone(),
             input: input.sequences,
             has_given_positions,
+            keeps_ga_repeats: false,
             control,
             kind,
             description,

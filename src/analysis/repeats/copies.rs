@@ -173,3 +173,31 @@ fn agreement(one: impl Iterator<Item = u8>, other: impl Iterator<Item = u8>) -> 
     }
     best
 }
+
+#[test]
+fn the_quick_test_passes_every_copy_and_few_chance_matches() {
+    use rand::{RngExt, SeedableRng};
+
+    let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut letters = vec![UNKNOWN; MARGIN];
+    letters.extend((0..100_000).map(|_| random.random_range(0..4_u8)));
+    for _ in 0..2000 {
+        let start = random.random_range(MARGIN..99_000);
+        let mut copy = letters[start..start + random.random_range(20..150)].to_vec();
+        if random.random_bool(0.5) {
+            crate::alphabet::reverse_complement(&mut copy);
+        }
+        let changed = random.random_range(0.0..0.4);
+        letters.extend(copy.into_iter().map(|letter| letter ^ u8::from(random.random_bool(changed))));
+    }
+    let end = letters.len();
+    letters.resize(end + MARGIN, UNKNOWN);
+
+    let mut matches = Vec::new();
+    LastSeen::new(12, end, end).note(&letters, MARGIN..end, &mut matches);
+    let extender =
+        Extender { letters: &letters, strands: BothStrands::new(&letters), word_length: 12, copies: Vec::new() };
+    let (copies, others): (Vec<_>, Vec<_>) = matches.iter().partition(|found| extender.copy_at(found).is_some());
+    assert!(copies.len() > 10_000 && copies.iter().all(|found| extender.may_be_copy(found)));
+    assert!(2 * others.iter().filter(|found| extender.may_be_copy(found)).count() < others.len());
+}

@@ -39,9 +39,9 @@ impl<'a> Repeats<'a> {
             return Ok(Self { sequences, letters: Vec::new(), copies: Vec::new(), simple: Vec::new() });
         }
         let letters = letters_between_gaps(sequences);
-        let copies = copies::later_copies(&letters, progress)?;
-        let simple = simple::simple_repeats(&letters, progress)?;
-        Ok(Self { sequences, letters, copies, simple })
+        let (copies, simple) =
+            rayon::join(|| copies::later_copies(&letters, progress), || simple::simple_repeats(&letters, progress));
+        Ok(Self { sequences, letters, copies: copies?, simple: simple? })
     }
 
     /// Drops the GA repeats from the simple ones if there are too many to be a genome's own. Returns whether it did.

@@ -110,7 +110,7 @@ impl ResultsPane {
 
 /// As in `29 hits (+4 −1)` and `9.7 by chance`.
 fn hit_facts(canvas: &Canvas<'_>, Scene { state, results, .. }: &Scene<'_>) -> Vec<Line<'static>> {
-    let Some(scan) = results.scan.last() else { return vec![canvas.quiet("0 hits").into()] };
+    let Some(scan) = results.scan.last() else { return Vec::new() };
     let mut count = Line::from(format!("{} hits", grouped(scan.count)));
     if results.scan.done().is_none() {
         let why = if results.scan.current().is_some() { "so far" } else { "(stale)" };
