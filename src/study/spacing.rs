@@ -171,10 +171,10 @@ struct Masked<'a> {
 impl<'a> Masked<'a> {
     fn input_of(compared: &'a InputAndControl, progress: &Progress) -> Result<Self> {
         let is_masked = !Arc::ptr_eq(&compared.input, &compared.unmasked_input);
-        if is_masked {
+        if is_masked && !compared.keeps_ga_repeats {
             return Ok(Self { whole: &compared.unmasked_input, masked: compared.input.clone() });
         }
-        Self::new(&compared.input, progress)
+        Self::new(&compared.unmasked_input, progress)
     }
 
     fn control_of(compared: &'a InputAndControl, progress: &Progress) -> Result<Self> {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use ratatui::layout::Rect;
-use ratatui::text::Line;
 
 use super::cursor::Cursor;
 use super::folding::{self, Ranked, Row};
+use super::library_table::{Table, caption};
 use super::study_lane::StudyLane;
 use super::view::View;
 use crate::Result;
@@ -20,7 +20,7 @@ use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Handled, Hint, Scene};
 use crate::tui::dialogs::{Item, Picker};
-use crate::tui::draw::{Canvas, chance, compact, fit, logo_preview, motif_row};
+use crate::tui::draw::{Canvas, logo_preview, shortened, take_bottom};
 use crate::tui::edits;
 use crate::tui::files::{Export, Snapshot};
 use crate::tui::jobs::{Activity, Waker};
@@ -62,22 +62,31 @@ impl LibraryView {
     }
 
     fn draw_ranking(&self, canvas: &mut Canvas<'_>, mut area: Rect, ranking: &Ranking, scene: &Scene<'_>) {
-        let ranked = grouped(ranking.evaluations.len());
-        let title = match ranking.verdict().filter(|_| self.ranking.done().is_some()) {
-            Some(verdict) => format!("{} ({ranked}): {verdict}", self.library),
-            None if self.ranking.done().is_some() => format!("{}: {ranked} ranked", self.library),
-            None => format!("{}: {ranked} ranked so far", self.library),
-        };
-        canvas.prose(&mut area, &title, canvas.theme.text);
-        canvas.prose(&mut area, &format!("Against {}", ranking.compared.description), canvas.theme.quiet);
-        let rows = self.rows();
-        let Some(Row { entry: selected, .. }) = self.cursor.pick(&rows) else { return };
-        logo_preview(canvas, &mut area, caption(selected), &selected.motif);
+        let table = Table { width: area.width.into() };
+        canvas.prose(&mut area, &table.comparison(&self.library, &ranking.compared), canvas.theme.quiet);
+        canvas.prose(&mut area, &self.outcome(ranking), canvas.theme.text);
 
-        let name_width = (usize::from(area.width) / 4).min(28);
-        canvas.line(&mut area, canvas.quiet(format!(" {} AUROC enrich       q logo", fit("motif", name_width))));
+        let rows = self.rows();
+        let Some(selected) = self.cursor.pick(&rows) else { return };
+        logo_preview(canvas, &mut area, table.counts(selected.entry), &selected.entry.motif);
+        let mut above_logo = take_bottom(&mut area, 1);
+        let caption = shortened(&caption(selected.entry, selected.look_alikes), table.width);
+        canvas.line(&mut above_logo, canvas.heading(caption));
+
+        canvas.line(&mut area, canvas.quiet(table.header()));
         let cursor = self.cursor.in_list(rows.len(), scene.state);
-        canvas.list(area, cursor, |canvas, index| rows[index].line(canvas, name_width));
+        canvas.list(area, cursor, |canvas, index| {
+            table.line(canvas, &rows[index].name(table.name_width()), rows[index].entry)
+        });
+    }
+
+    fn outcome(&self, ranking: &Ranking) -> String {
+        let ranked = grouped(ranking.evaluations.len());
+        match ranking.verdict() {
+            _ if self.ranking.done().is_none() => format!("{ranked} ranked so far"),
+            Some(verdict) => format!("Of {ranked}: {verdict}"),
+            None => format!("{ranked} ranked by their hits, without p-values"),
+        }
     }
 }
 
@@ -92,38 +101,6 @@ impl Ranked for Evaluation {
 
     fn is_significant(&self) -> bool {
         Evaluation::is_significant(self)
-    }
-}
-
-impl Row<'_, Evaluation> {
-    fn line(&self, canvas: &Canvas<'_>, name_width: usize) -> Line<'static> {
-        let evaluation = self.entry;
-        let name = self.name(name_width);
-        let auroc = evaluation.auroc.map_or("NA".to_owned(), |area| format!("{area:.3}"));
-        let enrichment = compact(evaluation.enrichment, 6, 1);
-        let q_value = evaluation.q_value.map_or("NA".to_owned(), chance);
-        let mut line = motif_row(canvas, format!("{name} {auroc:>5} {enrichment:>6} {q_value:>7} "), &evaluation.motif);
-        if is_chance(evaluation) {
-            line.spans[0].style = canvas.theme.quiet;
-        }
-        line
-    }
-}
-
-fn is_chance(evaluation: &Evaluation) -> bool {
-    evaluation.q_value.is_some() && !evaluation.is_significant()
-}
-
-fn caption(evaluation: &Evaluation) -> String {
-    let Evaluation { motif, input, control, .. } = evaluation;
-    let counts = match evaluation.auroc {
-        Some(_) => format!("{} against {} with a hit", grouped(input.with_hit), grouped(control.with_hit)),
-        None => format!("{} against {} hits", grouped(input.hits), grouped(control.hits)),
-    };
-    match &evaluation.explained_by {
-        Some(leader) => format!("On sites of {}: {counts}", leader.title()),
-        None if is_chance(evaluation) => format!("No better than chance: {counts}"),
-        None => format!("{} {}: {counts}", motif.id, motif.name),
     }
 }
 

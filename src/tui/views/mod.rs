@@ -8,6 +8,7 @@ mod evaluate;
 mod folding;
 mod hits;
 mod library;
+mod library_table;
 mod map;
 mod scores;
 mod sequences;
