@@ -19,7 +19,7 @@ const FIRST_LANE: usize = LANES - LONGEST_UNIT;
 /// Progress is checked at the first gap after this many letters.
 const PIECE: usize = 1 << 16;
 
-/// GA repeats are abundant if there is one in this many letters. Human DNA has one in over 10,000.
+/// GA repeats are abundant if there is one in this many letters. Human DNA has far fewer.
 const LETTERS_PER_ABUNDANT_REPEAT: usize = 4000;
 /// A few repeats can be that dense by chance.
 const FEWEST_ABUNDANT_REPEATS: usize = 10;
