@@ -134,6 +134,26 @@ fn nothing_is_found_where_no_distance_is_kept() {
 }
 
 #[test]
+fn a_shared_reading_frame_is_no_spacing() {
+    let records =
+        planted(4000, 17, |_, random| [FIRST, &noise(3 * random.random_range(0..30), random), PARTNER].concat());
+    let table = spacing(&records, FIRST, &format!("iupac:{PARTNER}"));
+    assert!(numbers(&table, "q_value")[0] > 0.01, "{table}");
+}
+
+#[test]
+fn unrelated_at_rich_sequences_are_not_taken_for_repeats() {
+    let random = &mut Random::seed_from_u64(18);
+    let mut at_rich = || -> String { (0..64).map(|_| b"AAAATTTTCG"[random.random_range(0..10)] as char).collect() };
+    let folder = Folder::new();
+    folder.write("in.fa", &fasta((0..1000).map(|_| [&at_rich(), FIRST, &at_rich()].concat())));
+    let account = folder.run_with_input(&format!("spacing iupac:{FIRST} in.fa --partners iupac:{PARTNER}"), "").err;
+    let verdict = account.lines().last().unwrap().replace(',', "");
+    let sites: usize = verdict.split(' ').nth(1).unwrap().parse().unwrap();
+    assert!(sites > 950, "{verdict}");
+}
+
+#[test]
 fn look_alikes_are_explained_by_the_partner_whose_sites_they_match() {
     // SOX and GATA sites take turns in one place, and an E-box lies further along in the same sequences as SOX.
     let records = planted(600, 14, |index, random| match index % 5 {

@@ -13,6 +13,8 @@ use crate::{Progress, Result};
 const PARTNER_P_VALUES: [f64; 3] = [1e-4, 1e-3, 1e-2];
 /// A gap must stand out from this many gaps on either side of it.
 const NEIGHBOURS: usize = 10;
+/// The letters of a codon.
+const CODON: usize = 3;
 /// A gap that reaches this p-value is a peak, and says nothing of what chance gives at the others.
 const PEAK_P_VALUE: f64 = 1e-5;
 
@@ -179,6 +181,7 @@ impl Histogram {
 
     /// Two motifs that both gather at the summits of peaks are often near each other, but at no gap in particular.
     /// So a gap is expected to be as crowded as its narrower or its wider neighbours are, whichever is more.
+    /// In genes two motifs may also favour one reading frame, so the same goes for the neighbours in its frame.
     ///
     /// Peaks are no part of that crowd. One may hide the next, so they are taken out until no new one appears.
     fn allow_for_neighbours(&mut self) {
@@ -186,15 +189,17 @@ impl Histogram {
         let mut crowd = even.clone();
         let mut peaks = Vec::new();
         loop {
-            let overall = crowding(&crowd).min(1.0);
+            let overall = crowding(crowd.iter()).unwrap_or(1.0).min(1.0);
             for (gap, bar) in self.bars.iter_mut().enumerate() {
-                let narrower = &crowd[gap.saturating_sub(NEIGHBOURS)..gap];
-                let wider = &crowd[gap + 1..crowd.len().min(gap + 1 + NEIGHBOURS)];
-                let sides = [narrower, wider].into_iter().filter(|side| side.iter().any(|bar| bar.room > 0));
+                let crowds = [1, CODON].into_iter().flat_map(|step| {
+                    let narrower = crowd[..gap].iter().rev().skip(step - 1).step_by(step).take(NEIGHBOURS);
+                    let wider = crowd[gap + 1..].iter().skip(step - 1).step_by(step).take(NEIGHBOURS);
+                    [crowding(narrower), crowding(wider)]
+                });
                 // A peak is tested as if it were chance, so its own sites stay in what it is expected to have.
                 let least = if peaks.contains(&gap) { 1.0 } else { overall };
                 *bar = even[gap];
-                bar.scale(sides.map(crowding).fold(least, f64::max));
+                bar.scale(crowds.flatten().fold(least, f64::max));
             }
 
             let is_new_peak = |&gap: &usize| !peaks.contains(&gap) && self.bars[gap].is_peak();
@@ -235,12 +240,16 @@ impl Histogram {
     }
 }
 
-/// How many times more sites `bars` have than they expect.
-fn crowding(bars: &[Bar]) -> f64 {
-    let seen: usize = bars.iter().map(|bar| bar.count).sum();
-    let expected: f64 = bars.iter().map(|bar| bar.expected).sum();
+/// How many times more sites `bars` have than they expect, if any has room for one.
+fn crowding<'a>(bars: impl Iterator<Item = &'a Bar>) -> Option<f64> {
+    let mut sum = Bar::default();
+    for bar in bars {
+        sum.count += bar.count;
+        sum.room += bar.room;
+        sum.expected += bar.expected;
+    }
     // Adding 1 to both keeps a stray site from counting as a crowd.
-    (seen as f64 + 1.0) / (expected + 1.0)
+    (sum.room > 0).then(|| (sum.count as f64 + 1.0) / (sum.expected + 1.0))
 }
 
 impl Bar {

@@ -22,6 +22,8 @@ struct PackedFlank {
     known: u64,
     high_bits: u64,
     low_bits: u64,
+    /// The share of G and C, less one half.
+    gc_excess: f32,
 }
 
 /// The letters on both sides of a site, from the site outward.
@@ -31,6 +33,8 @@ pub(super) struct Surroundings([PackedFlank; 2]);
 struct Agreement {
     compared: u32,
     equal: u32,
+    /// How many would be equal in unrelated letters with the same GC contents.
+    by_chance: f32,
 }
 
 impl Surroundings {
@@ -43,6 +47,8 @@ impl Surroundings {
                 packed.high_bits |= u64::from(code >> 1) << position;
                 packed.low_bits |= u64::from(code & 1) << position;
             }
+            let gc = (packed.high_bits ^ packed.low_bits).count_ones();
+            packed.gc_excess = gc as f32 / packed.known.count_ones().max(1) as f32 - 0.5;
             packed
         }))
     }
@@ -66,14 +72,21 @@ impl Agreement {
             let [first, second] = [first[side], second[side]];
             let known = first.known & second.known & mask;
             let different = (first.high_bits ^ second.high_bits) | (first.low_bits ^ second.low_bits);
-            Self { compared: known.count_ones(), equal: (known & !different).count_ones() }
+            let compared = known.count_ones();
+            let chance = 0.25 + (first.gc_excess * second.gc_excess).max(0.0);
+            Self { compared, equal: (known & !different).count_ones(), by_chance: chance * compared as f32 }
         });
-        [before, after, Self { compared: before.compared + after.compared, equal: before.equal + after.equal }]
+        let both = Self {
+            compared: before.compared + after.compared,
+            equal: before.equal + after.equal,
+            by_chance: before.by_chance + after.by_chance,
+        };
+        [before, after, both]
     }
 
-    /// Of n letters, n/4 agree by chance. This asks for `margin` × √n more.
+    /// Whether, of n letters, `margin` × √n more agree than by chance.
     fn beats_chance_by(self, margin: f64) -> bool {
-        let excess = f64::from(self.equal) - f64::from(self.compared) / 4.0;
+        let excess = f64::from(self.equal) - f64::from(self.by_chance);
         excess > 0.0 && excess * excess >= margin * margin * f64::from(self.compared)
     }
 }
