@@ -9,6 +9,7 @@ pub mod look_alikes;
 mod placements;
 mod prior;
 pub mod repeats;
+pub mod same_site;
 pub mod sampler;
 mod scaled_float;
 pub mod similar;

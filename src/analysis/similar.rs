@@ -69,7 +69,7 @@ pub(super) fn is_palindromic(motif: &Motif) -> bool {
     profile.cells().iter().zip(mirror.cells()).map(|(a, b)| a * b).sum::<f64>() >= LEAST_SIMILARITY
 }
 
-fn rough_profile(motif: &Motif) -> Table {
+pub(super) fn rough_profile(motif: &Motif) -> Table {
     profile_of(&motif.counts(None).unwrap_or_else(|| weights_as_counts(&motif.table)))
 }
 
