@@ -103,6 +103,9 @@ impl Batch {
     }
 
     pub fn load(&mut self, request: &Request) -> Result<Arc<Data>> {
+        if request.lacks_genes() {
+            bail!("--annotation needs --genes to say whose promoters are meant: names with commas, a file, or all");
+        }
         for path in request.paths() {
             self.will_read(path)?;
         }

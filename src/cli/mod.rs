@@ -27,6 +27,7 @@ const EXAMPLES: &str = "\
 Examples:
   motifdeck --demo                            the λ repressor on its phage
   motifdeck jaspar:CTCF peaks.fa              open the workbench
+  motifdeck jaspar:fungi yeast.fa yeast.gtf   pick a gene, and see its promoter
   motifdeck session.toml                      reopen a saved session
   motifdeck scan iupac:TGASTCA genome.fa.gz   print hits as TSV
   motifdeck help scan                         a command's options and examples

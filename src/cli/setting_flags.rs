@@ -5,7 +5,7 @@ use strum::IntoEnumIterator;
 
 use super::console::usage_error;
 use crate::Result;
-use crate::session::{Setting, Settings};
+use crate::session::{GeneChoice, Setting, Settings};
 use crate::study::Declaration;
 use crate::study::registry::COMMANDS;
 
@@ -81,6 +81,11 @@ impl GivenSettings {
     pub fn applied_to(&self, mut settings: Settings) -> Result<Settings> {
         for GivenSetting { setting, text } in &self.settings {
             setting.set(&mut settings, text).map_err(|error| error.about(spelt(*setting)))?;
+            // A list whose name has no extension is spelt like a gene.
+            let is_list = || std::fs::metadata(text).is_ok_and(|file| file.is_file() && file.len() > 0);
+            if *setting == Setting::Genes && matches!(settings.genes, Some(GeneChoice::Names(_))) && is_list() {
+                settings.genes = Some(GeneChoice::File(text.into()));
+            }
         }
         Ok(settings)
     }

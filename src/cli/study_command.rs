@@ -121,9 +121,25 @@ fn accepted_settings(
     let inputs = Given { motifs: files.motifs.is_some(), sequences: !files.sequences.is_empty() };
     given.refuse_unmet(name, |setting| {
         let without_sequences = condition_without_sequences(setting, &settings).filter(|_| !inputs.sequences);
-        without_sequences.or(study.condition_for(setting, inputs))
+        without_sequences.or(condition_on_genes(setting, &settings)).or(study.condition_for(setting, inputs))
     });
     settings
+}
+
+fn condition_on_genes(setting: Setting, settings: &Settings) -> Option<&'static str> {
+    let has_genes = settings.genes.is_some();
+    match setting {
+        Setting::Annotation if settings.annotation.is_some() && !has_genes => {
+            Some("--genes, which takes names with commas, a file of names, or all")
+        }
+        Setting::Promoter | Setting::StopAtNeighbour | Setting::AllStarts if !has_genes => {
+            Some("--annotation and --genes")
+        }
+        Setting::Upstream if has_genes && settings.upstream.is_some() => {
+            Some("sequences or --regions; for --genes, --promoter UP,DOWN sets the letters before the start")
+        }
+        _ => None,
+    }
 }
 
 fn condition_without_sequences(setting: Setting, settings: &Settings) -> Option<&'static str> {

@@ -1,5 +1,6 @@
 //! Reading and writing files. Formats are recognised by content, never by name.
 
+pub mod annotation;
 pub mod background;
 mod cells;
 pub mod content;

@@ -17,7 +17,7 @@ pub(crate) use builder::{LOWER_CASE, UNKNOWN};
 use composition::CountCache;
 use genome::Origins;
 pub use genome::Region;
-pub(crate) use genome::{Genome, WindowFinder, cut, leading_range, may_be_lifted, strand_named};
+pub(crate) use genome::{ChromosomeNames, Genome, WindowFinder, cut, leading_range, may_be_lifted, strand_named};
 pub use place::{Locus, Place};
 use ranges::without;
 pub(crate) use ranges::{clipped, overlapping, pieces, window_starts};

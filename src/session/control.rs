@@ -23,20 +23,22 @@ const LARGEST_POOL: usize = 400_000_000;
 /// What the sequences are compared with.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum ControlChoice {
-    /// The genome for regions that leave room in it, and otherwise a shuffle.
+    /// Other promoters for genes, or else the genome for regions that leave room in it, or else a shuffle.
     #[default]
     Auto,
     /// The same letters in another order.
     Shuffle,
     /// Windows outside the regions, matched for length and GC content.
     Genome,
+    /// The promoters of the genes that were not chosen.
+    Promoters,
     /// A file of sequences, or of regions of the same genome.
     File(PathBuf),
 }
 
 impl ControlChoice {
     /// Those that need no file.
-    pub(super) const KEYWORDS: [Self; 3] = [Self::Auto, Self::Shuffle, Self::Genome];
+    pub(super) const KEYWORDS: [Self; 4] = [Self::Auto, Self::Shuffle, Self::Genome, Self::Promoters];
 
     /// The file, if there is one.
     pub fn file(&self) -> Option<&Path> {
@@ -66,6 +68,7 @@ impl Display for ControlChoice {
             Self::Auto => out.write_str("auto"),
             Self::Shuffle => out.write_str("shuffle"),
             Self::Genome => out.write_str("genome"),
+            Self::Promoters => out.write_str("promoters"),
             // A file may be called `genome`.
             Self::File(path) if path.to_str().and_then(Self::named).is_some() => write!(out, "./{}", path.display()),
             Self::File(path) => write!(out, "{}", path.display()),

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::ControlChoice;
 use super::memo::Memo;
+use super::promoters::{GeneSet, SURROUNDINGS};
 use super::request::FileStamp;
 use super::{BackgroundChoice, Loader, Request, Settings};
 use crate::alphabet::{Alphabet, Strands};
 use crate::analysis::control::{InputAndControl, LONGEST_RECORD};
 use crate::error::bail;
+use crate::formats::annotation::Annotation;
 use crate::formats::files;
 use crate::motif::{Background, Kind, Model, Motif, PreparedMotif};
 use crate::scan::Search;
@@ -26,6 +28,16 @@ pub(super) enum BackgroundFile {
     Sequences(Arc<Sequences>),
 }
 
+/// What is loaded beside the sequences to scan.
+#[derive(Debug, Default)]
+pub(super) struct Companions {
+    pub background: Option<BackgroundFile>,
+    pub control: Option<Arc<Sequences>>,
+    pub genes: Option<GeneSet>,
+    /// The genome around promoters that are too short to estimate a background from.
+    pub surroundings: Option<Arc<Sequences>>,
+}
+
 /// The sequences and other files that a [`Request`] asked for.
 #[derive(Debug)]
 pub struct Data {
@@ -34,8 +46,7 @@ pub struct Data {
     request: Request,
     /// Holds the sequences as their files gave them.
     loader: Loader,
-    background_file: Option<BackgroundFile>,
-    control: Option<Arc<Sequences>>,
+    companions: Companions,
     stamps: Vec<FileStamp>,
     estimates: Memo<Estimate, Arc<Background>>,
     controls: Memo<Comparison, Arc<InputAndControl>>,
@@ -45,6 +56,7 @@ pub struct Data {
 /// What tells one estimated background from another.
 #[derive(Debug, PartialEq)]
 struct Estimate {
+    source: String,
     from_file: bool,
     order: usize,
     strands: Strands,
@@ -88,23 +100,21 @@ impl ResolvedBackground {
 impl Data {
     /// Sequences that are in memory already, with no other files.
     pub fn new(sequences: Arc<Sequences>) -> Self {
-        Self::loaded(Request::default(), Loader::default(), sequences, None, None, Vec::new())
+        Self::loaded(Request::default(), Loader::default(), sequences, Companions::default(), Vec::new())
     }
 
     pub(super) fn loaded(
         request: Request,
         loader: Loader,
         sequences: Arc<Sequences>,
-        background_file: Option<BackgroundFile>,
-        control: Option<Arc<Sequences>>,
+        companions: Companions,
         stamps: Vec<FileStamp>,
     ) -> Self {
         Self {
             sequences,
             request,
             loader,
-            background_file,
-            control,
+            companions,
             stamps,
             estimates: Memo::default(),
             controls: Memo::default(),
@@ -115,6 +125,11 @@ impl Data {
     /// What was asked for.
     pub fn request(&self) -> &Request {
         &self.request
+    }
+
+    /// The annotation, if the sequences are promoters of its genes.
+    pub fn annotation(&self) -> Option<&Arc<Annotation>> {
+        self.companions.genes.as_ref().map(|genes| &genes.annotation)
     }
 
     /// The same sequences under the masking, regions and background file of `settings`.
@@ -208,7 +223,11 @@ impl Data {
             Auto if self.sequences.distinct_known_letters(settings.strands(alphabet))
                 < BackgroundChoice::AUTO_LETTERS =>
             {
-                uniform(&format!("uniform, under {} letters", grouped(BackgroundChoice::AUTO_LETTERS)))
+                let is_enough = |around: &&Arc<Sequences>| around.known_letters() >= BackgroundChoice::AUTO_LETTERS;
+                match self.companions.surroundings.as_ref().filter(is_enough) {
+                    Some(around) => estimate(around, &format!("the start ±{}", grouped(SURROUNDINGS as usize)))?,
+                    None => uniform(&format!("uniform, under {} letters", grouped(BackgroundChoice::AUTO_LETTERS))),
+                }
             }
             choice @ (Input | Record) if !self.has_letters() => {
                 bail!("the background `{choice}` needs sequences to estimate from")
@@ -241,7 +260,8 @@ impl Data {
     ) -> Result<ResolvedBackground> {
         let order = settings.order.unwrap_or(0);
         let strands = settings.strands(alphabet);
-        let key = Estimate { from_file: settings.background.file().is_some(), order, strands };
+        let key =
+            Estimate { source: source.to_owned(), from_file: settings.background.file().is_some(), order, strands };
         let work = || sequences.estimate_background(0..sequences.letters(), order, strands, progress).map(Arc::new);
         let mut resolved = ResolvedBackground::new(self.estimates.get_or(key, work)?, source);
 
@@ -256,7 +276,7 @@ impl Data {
 
     /// The loaded background file, if it is the one that `settings` name.
     fn background_file(&self, settings: &Settings) -> Option<&BackgroundFile> {
-        self.background_file.as_ref().filter(|_| self.request.settings.background == settings.background)
+        self.companions.background.as_ref().filter(|_| self.request.settings.background == settings.background)
     }
 
     /// The known letters that `settings` would estimate a background from, if they ask for an estimate at any order.
@@ -288,10 +308,27 @@ impl Data {
     fn compare(&self, strands: Strands, seed: u64, progress: &Progress) -> Result<InputAndControl> {
         let sequences = &self.sequences;
         let choice = &self.request.settings.control;
+        if matches!(choice, ControlChoice::Auto | ControlChoice::Promoters) {
+            let obstacle = match &self.companions.genes {
+                Some(genes) => {
+                    let others =
+                        self.loader.clone().cut_masked(&genes.other_promoters(seed), &self.request, progress)?;
+                    match InputAndControl::against_promoters(sequences, &others, strands, seed)? {
+                        Some(compared) => return Ok(compared),
+                        None => "too few other genes are left",
+                    }
+                }
+                None => "it needs --annotation and --genes",
+            };
+            if *choice == ControlChoice::Promoters {
+                bail!("the control cannot be `promoters`: {obstacle}");
+            }
+        }
         if matches!(choice, ControlChoice::Auto | ControlChoice::Genome) {
+            let is_cut = self.request.settings.regions.is_some() || self.companions.genes.is_some();
             let is_short = |record| sequences.record_span(record).len() <= LONGEST_RECORD;
-            let obstacle = if self.request.settings.regions.is_none() || sequences.is_protein() {
-                "it needs --regions of a genome"
+            let obstacle = if !is_cut || sequences.is_protein() {
+                "it needs --regions of a genome, or --genes"
             } else if !(0..sequences.record_count()).all(is_short) {
                 "the regions are too long to match"
             } else {
@@ -305,7 +342,7 @@ impl Data {
                 bail!("the control cannot be `genome`: {obstacle}");
             }
         }
-        InputAndControl::new(sequences, self.control.as_ref(), strands, seed, progress)
+        InputAndControl::new(sequences, self.companions.control.as_ref(), strands, seed, progress)
     }
 
     /// The SHA-256 of an input as it was when it was loaded.

@@ -4,10 +4,13 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::annotations::Annotations;
 use super::control::pool_outside;
-use super::data::{BackgroundFile, Data};
+use super::data::{BackgroundFile, Companions, Data};
+use super::promoters::GeneSet;
 use super::request::FileStamp;
-use super::{RegionSource, Request};
+use super::{BackgroundChoice, RegionSource, Request, Settings};
+use crate::alphabet::Strands;
 use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::sequences::{Expect, Indexed, Reader, indexed_chromosomes, read_regions};
@@ -23,9 +26,17 @@ const LARGEST_MODEL: u64 = 1 << 21;
 
 /// Loads [`Data`]. It keeps the last sequences, so that masking them or changing the regions neither reads a genome
 /// again nor depends on its file being still there. Of a genome with an index it reads only the regions, each time.
+/// It keeps annotations too.
 #[derive(Debug, Clone, Default)]
 pub struct Loader {
     last: Option<LoadedSequences>,
+    annotations: Annotations,
+}
+
+/// The sequences to scan before masking, with the genes that they are the promoters of, if they are.
+struct Selection {
+    sequences: Arc<Sequences>,
+    genes: Option<GeneSet>,
 }
 
 /// Sequences as their files give them, before regions and masking.
@@ -77,16 +88,17 @@ impl Loader {
         if request.paths().filter(|path| files::is_standard_input(path)).count() > 1 {
             bail!("standard input can serve only one input");
         }
-        if settings.genomic && settings.regions.is_some() {
-            bail!("--regions gives genome coordinates already; leave out --genomic");
-        }
-        if settings.flank.is_some() && settings.regions.is_none() {
-            bail!("--flank changes the width of regions; give them with --regions, or set flank to none");
-        }
+        check_combination(settings)?;
         let mut stamps: Vec<FileStamp> = settings.files().map(|file| FileStamp::of(file.path)).collect();
 
-        let selected = self.selected_sequences(request, &mut stamps, progress)?;
-        let sequences = masked(selected, request);
+        let Selection { sequences, genes } = self.select(request, &mut stamps, progress)?;
+        let sequences = masked(sequences, request);
+        let is_short = sequences.distinct_known_letters(Strands::Both) < BackgroundChoice::AUTO_LETTERS;
+        let surroundings = match &genes {
+            Some(genes) if is_short => Some(self.cut_masked(&genes.surroundings(), request, progress)?),
+            _ => None,
+        };
+
         let expect = Expect { likely: Some(sequences.alphabet()), ..request.expect };
         let companions = CompanionReader { request, expect, progress };
         let background = settings.background.file().map(|path| companions.background(path)).transpose()?;
@@ -99,7 +111,41 @@ impl Loader {
             Some(path) => Some(companions.control(path)?),
             None => None,
         };
-        Ok(Data::loaded(request.clone(), self.clone(), sequences, background, control, stamps))
+        Ok(Data::loaded(
+            request.clone(),
+            self.clone(),
+            sequences,
+            Companions { background, control, genes, surroundings },
+            stamps,
+        ))
+    }
+
+    /// Adds the stamps of the files that are read to `stamps`.
+    fn select(&mut self, request: &Request, stamps: &mut Vec<FileStamp>, progress: &Progress) -> Result<Selection> {
+        let settings = &request.settings;
+        let Some(path) = settings.annotation.as_deref().filter(|_| settings.regions.is_none()) else {
+            return Ok(Selection { sequences: self.selected_sequences(request, stamps, progress)?, genes: None });
+        };
+        // A fault in the annotation or the names is worth knowing before a genome has been read.
+        let loaded = self.annotations.load(path, progress)?;
+        stamps.push(loaded.stamp);
+        let matches = settings.genes.as_ref().map(|choice| choice.find_in(&loaded.annotation)).transpose()?;
+        let Some(matches) = matches.filter(|_| request.has_sequences()) else {
+            // The workbench is still waiting for genes or a genome. It can read the genome meanwhile.
+            return Ok(Selection { sequences: Arc::new(self.cut(&[], request, stamps, progress)?), genes: None });
+        };
+
+        let genome = self.chromosomes(request, progress)?;
+        let genes = GeneSet::new(loaded.annotation, matches.genes, settings.promoter, &genome);
+        let promoters = genes.promoters()?;
+        let cut = self.cut(&promoters.regions, request, stamps, progress);
+        let mut records = cut.map_err(|error| error.in_file(files::label(path)))?;
+        if records.is_protein() {
+            bail!("promoters are cut from a genome, and these sequences are protein");
+        }
+        records.notes.splice(0..0, std::iter::once(promoters.note).chain(matches.notes));
+        records.warnings.splice(0..0, matches.warnings.into_iter().chain(promoters.warnings));
+        Ok(Selection { sequences: Arc::new(records), genes: Some(genes) })
     }
 
     /// The sequences, cut to the regions or placed on the genome. Adds the stamps of their files to `stamps`.
@@ -151,14 +197,28 @@ impl Loader {
         seed: u64,
         progress: &Progress,
     ) -> Result<Arc<Sequences>> {
-        let is_in_memory = self.last.is_some() || request.pasted.is_some();
+        let blocks = pool_outside(regions, &self.chromosomes(request, progress)?, seed);
+        self.cut_masked(&blocks, request, progress)
+    }
+
+    /// Each sequence of the genome as a region.
+    fn chromosomes(&mut self, request: &Request, progress: &Progress) -> Result<Vec<Region>> {
+        let is_in_memory = self.last.as_ref().is_some_and(|last| last.serves(request)) || request.pasted.is_some();
         let indexed = if is_in_memory { None } else { indexed_chromosomes(&request.inputs, request.expect) };
-        let chromosomes = match indexed {
+        Ok(match indexed {
             Some(chromosomes) => chromosomes,
             None => (&*self.whole_sequences(request, progress)?.sequences).chromosomes(),
-        };
-        let blocks = pool_outside(regions, &chromosomes, seed);
-        Ok(masked(Arc::new(self.cut(&blocks, request, &mut Vec::new(), progress)?), request))
+        })
+    }
+
+    /// Other parts of the genome than those to scan, masked as these are.
+    pub(super) fn cut_masked(
+        &mut self,
+        regions: &[Region],
+        request: &Request,
+        progress: &Progress,
+    ) -> Result<Arc<Sequences>> {
+        Ok(masked(Arc::new(self.cut(regions, request, &mut Vec::new(), progress)?), request))
     }
 
     /// Cuts `regions` from the genome in memory, or through its index, or else after reading it whole.
@@ -200,6 +260,31 @@ impl Loader {
         };
         Ok(self.last.insert(loaded).clone())
     }
+}
+
+/// Refuses settings that each say in their own way which letters to scan.
+fn check_combination(settings: &Settings) -> Result<()> {
+    if settings.genes.is_some() {
+        if settings.annotation.is_none() {
+            bail!("--genes are looked up in an annotation; give the genome's GTF or GFF3 file as --annotation");
+        }
+        if settings.regions.is_some() {
+            bail!("--genes and --regions each say what to scan; leave out one, or give the regions as --control");
+        }
+        if settings.genomic {
+            bail!("--genes gives genome coordinates already; leave out --genomic");
+        }
+        if settings.flank.is_some() {
+            bail!("--flank changes the width of regions; that of promoters is set by --promoter UP,DOWN");
+        }
+    }
+    if settings.genomic && settings.regions.is_some() {
+        bail!("--regions gives genome coordinates already; leave out --genomic");
+    }
+    if settings.flank.is_some() && settings.regions.is_none() {
+        bail!("--flank changes the width of regions; give them with --regions, or set flank to none");
+    }
+    Ok(())
 }
 
 fn masked(sequences: Arc<Sequences>, request: &Request) -> Arc<Sequences> {

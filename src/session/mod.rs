@@ -4,14 +4,17 @@
 //! cannot disagree. How the work is stored is the business of [`session_file`](crate::session_file).
 
 pub(crate) mod account;
+mod annotations;
 mod background;
 mod control;
 mod data;
 pub mod discovery;
 mod document;
+mod genes;
 mod loader;
 mod marks;
 mod memo;
+mod promoters;
 mod regions;
 mod request;
 mod roles;
@@ -23,6 +26,7 @@ pub use background::BackgroundChoice;
 pub use control::ControlChoice;
 pub use data::{Data, ResolvedBackground, Setup};
 pub use document::{Baseline, Document, Entry, ParsedEntry};
+pub use genes::GeneChoice;
 pub use loader::Loader;
 pub use marks::{Mark, Marks};
 pub use regions::RegionSource;

@@ -59,6 +59,12 @@ impl Request {
         self.files().map(|file| file.path)
     }
 
+    /// Whether an annotation is given, but nothing says yet which of its genes are meant. Nothing is scanned then.
+    pub fn lacks_genes(&self) -> bool {
+        let Settings { annotation, genes, regions, .. } = &self.settings;
+        annotation.is_some() && genes.is_none() && regions.is_none()
+    }
+
     /// Whether there is anything to scan.
     pub fn has_sequences(&self) -> bool {
         !self.inputs.is_empty() || self.pasted.is_some()

@@ -16,6 +16,10 @@ pub enum Role {
     Sequences,
     /// The intervals of them to keep.
     Regions,
+    /// The genes of the genome, as GTF or GFF3.
+    Annotation,
+    /// The names of the genes whose promoters to keep.
+    Genes,
     /// A background model, or sequences to estimate one from.
     Background,
     /// Sequences to evaluate against.
@@ -45,6 +49,18 @@ pub(super) const FILE_SETTINGS: &[FileSetting] = &[
         setting: Setting::Regions,
         path: |settings| settings.regions.as_ref()?.file(),
         path_mut: |settings| settings.regions.as_mut()?.file_mut(),
+    },
+    FileSetting {
+        role: Role::Annotation,
+        setting: Setting::Annotation,
+        path: |settings| settings.annotation.as_deref(),
+        path_mut: |settings| settings.annotation.as_mut(),
+    },
+    FileSetting {
+        role: Role::Genes,
+        setting: Setting::Genes,
+        path: |settings| settings.genes.as_ref()?.file(),
+        path_mut: |settings| settings.genes.as_mut()?.file_mut(),
     },
     FileSetting {
         role: Role::Background,

@@ -2,6 +2,7 @@
 //! has one spelling.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use strum::{EnumMessage, IntoEnumIterator};
 
@@ -54,6 +55,19 @@ pub enum Setting {
     /// Letters on each side of a region's summit, or else its centre, to take in its place
     #[strum(message = "N")]
     Flank,
+    /// The genome's genes, as a GTF or GFF3 file
+    #[strum(message = "FILE")]
+    Annotation,
+    /// Only the promoters of these genes: names with commas, a file of names, or all
+    #[strum(message = "GENES")]
+    Genes,
+    /// Letters of a promoter before the transcription start, and from it on
+    #[strum(message = "UP,DOWN")]
+    Promoter,
+    /// End a promoter where it meets the next gene upstream
+    StopAtNeighbour,
+    /// Take a promoter for every distinct transcription start, not one for each gene
+    AllStarts,
     /// Report genome coordinates, from headers such as chr1:100-300(-)
     Genomic,
     /// Letters before each record's transcription start; adds rel_position
@@ -65,7 +79,7 @@ pub enum Setting {
     /// Prior on the number of instances: 0.5_0.25 (p_κ), u, b0.3, e0.1_0.6_0.3 or f0_1
     #[strum(serialize = "p", message = "PRIOR")]
     Prior,
-    /// What to compare with: auto, shuffle, genome, or a FASTA or BED file
+    /// What to compare with: auto, shuffle, genome, promoters, or a FASTA or BED file
     #[strum(message = "CONTROL")]
     Control,
     /// Seed for shuffles and the Gibbs sampler
@@ -85,8 +99,18 @@ impl Setting {
     /// Those that say how a matrix is read.
     pub const READING_MOTIFS: &[Self] = &[Self::Kind, Self::Alphabet, Self::Layout];
     /// Those that say which letters of the sequences count, and where they lie.
-    pub const READING_SEQUENCES: &[Self] =
-        &[Self::Alphabet, Self::MaskLowercase, Self::Regions, Self::Flank, Self::Genomic];
+    pub const READING_SEQUENCES: &[Self] = &[
+        Self::Alphabet,
+        Self::MaskLowercase,
+        Self::Regions,
+        Self::Flank,
+        Self::Annotation,
+        Self::Genes,
+        Self::Promoter,
+        Self::StopAtNeighbour,
+        Self::AllStarts,
+        Self::Genomic,
+    ];
     /// Those that turn a matrix into scores.
     pub const SCORING: &[Self] =
         &[Self::Pseudocount, Self::Nsites, Self::Background, Self::Order, Self::Strand, Self::MaskLowercase];
@@ -141,6 +165,11 @@ impl Setting {
             Self::MaskLowercase => settings.mask_lowercase.to_string(),
             Self::Regions => value_or(settings.regions.as_ref(), NONE),
             Self::Flank => value_or(settings.flank, NONE),
+            Self::Annotation => value_or(settings.annotation.as_deref().map(file_name_or_path), NONE),
+            Self::Genes => value_or(settings.genes.as_ref(), NONE),
+            Self::Promoter => settings.promoter.window.to_string(),
+            Self::StopAtNeighbour => settings.promoter.stop_at_neighbour.to_string(),
+            Self::AllStarts => settings.promoter.all_starts.to_string(),
             Self::Genomic => settings.genomic.to_string(),
             Self::Upstream => value_or(settings.upstream, NONE),
             Self::MostInstances => settings.most_instances.to_string(),
@@ -167,6 +196,11 @@ impl Setting {
             Self::MaskLowercase => settings.mask_lowercase = switch(text)?,
             Self::Regions => settings.regions = optional(text, NONE, str::parse)?,
             Self::Flank => settings.flank = optional(text, NONE, |text| whole_number(text, MOST_LETTERS))?,
+            Self::Annotation => settings.annotation = optional(text, NONE, |text| Ok(text.into()))?,
+            Self::Genes => settings.genes = optional(text, NONE, str::parse)?,
+            Self::Promoter => settings.promoter.window = text.parse()?,
+            Self::StopAtNeighbour => settings.promoter.stop_at_neighbour = switch(text)?,
+            Self::AllStarts => settings.promoter.all_starts = switch(text)?,
             Self::Genomic => settings.genomic = switch(text)?,
             Self::Upstream => settings.upstream = optional(text, NONE, |text| whole_number(text, MOST_LETTERS))?,
             Self::MostInstances => settings.most_instances = whole_number(text, MAX_INSTANCES)?,
@@ -193,6 +227,11 @@ impl Setting {
             Self::MaskLowercase => to.mask_lowercase = from.mask_lowercase,
             Self::Regions => to.regions = from.regions.clone(),
             Self::Flank => to.flank = from.flank,
+            Self::Annotation => to.annotation = from.annotation.clone(),
+            Self::Genes => to.genes = from.genes.clone(),
+            Self::Promoter => to.promoter.window = from.promoter.window,
+            Self::StopAtNeighbour => to.promoter.stop_at_neighbour = from.promoter.stop_at_neighbour,
+            Self::AllStarts => to.promoter.all_starts = from.promoter.all_starts,
             Self::Genomic => to.genomic = from.genomic,
             Self::Upstream => to.upstream = from.upstream,
             Self::MostInstances => to.most_instances = from.most_instances,
@@ -216,6 +255,11 @@ impl Settings {
 
 fn value_or(value: Option<impl Display>, absent: &str) -> String {
     value.map_or_else(|| absent.to_owned(), |value| value.to_string())
+}
+
+/// A file may be called `none`.
+fn file_name_or_path(path: &Path) -> String {
+    format!("{}{}", if path.as_os_str() == NONE { "./" } else { "" }, path.display())
 }
 
 /// `None` for the word `absent`, and otherwise what `read` makes of the text.

@@ -1,8 +1,11 @@
 //! Everything that a user can set, as checked values. [`Setting`](super::Setting) reads and writes them as text.
 
-use super::{BackgroundChoice, ControlChoice, RegionSource};
+use std::path::PathBuf;
+
+use super::{BackgroundChoice, ControlChoice, GeneChoice, RegionSource};
 use crate::alphabet::{Alphabet, Strands};
 use crate::analysis::Prior;
+use crate::formats::annotation::PromoterRule;
 use crate::formats::matrix::{Layout, Options};
 use crate::motif::{Kind, Pseudocount, SteppedPseudocount};
 use crate::scan::{Cutoff, Keep};
@@ -42,6 +45,12 @@ pub struct Settings {
     pub regions: Option<RegionSource>,
     /// The letters on each side of a summit, or else of a centre, that take the place of each region.
     pub flank: Option<usize>,
+    /// The GTF or GFF3 file in which `genes` are looked up.
+    pub annotation: Option<PathBuf>,
+    /// The genes, outside whose promoters nothing is scanned.
+    pub genes: Option<GeneChoice>,
+    /// What counts as a gene's promoter.
+    pub promoter: PromoterRule,
     /// Whether headers such as `chr1:100-300(-)` place the hits on a genome.
     pub genomic: bool,
     /// The number of letters before each record's transcription start.
@@ -72,6 +81,9 @@ impl Default for Settings {
             mask_lowercase: false,
             regions: None,
             flank: None,
+            annotation: None,
+            genes: None,
+            promoter: PromoterRule::default(),
             genomic: false,
             upstream: None,
             most_instances: 2,

@@ -5,6 +5,7 @@ use strum::IntoEnumIterator;
 use super::setting::{LARGEST_SEED, MOST_SITES};
 use super::{BackgroundChoice, Setting, Settings};
 use crate::analysis::{MAX_INSTANCES, Prior};
+use crate::formats::annotation::Window;
 use crate::motif::{ASSUMED_SITES, Direction, MAX_ORDER};
 use crate::text::rounded;
 
@@ -43,7 +44,16 @@ impl Setting {
             Self::Prior => settings.prior = cycled(&usual_priors(), &settings.prior, up),
             Self::Seed => settings.seed = moved(settings.seed as usize, 1).min(LARGEST_SEED) as u64,
             Self::Control => settings.control = cycled(&super::ControlChoice::KEYWORDS, &settings.control, up),
-            Self::Regions => {}
+            Self::Promoter => {
+                let window = &mut settings.promoter.window;
+                let letters = moved(window.upstream as usize, 100).min(Window::LONGEST_SIDE as usize) as u32;
+                if letters > 0 || window.downstream > 0 {
+                    window.upstream = letters;
+                }
+            }
+            Self::StopAtNeighbour => settings.promoter.stop_at_neighbour = !settings.promoter.stop_at_neighbour,
+            Self::AllStarts => settings.promoter.all_starts = !settings.promoter.all_starts,
+            Self::Regions | Self::Annotation | Self::Genes => {}
         }
     }
 }

@@ -73,6 +73,7 @@ actions! {
     }
     "Matrix" {
         FindMotif         "f"          "find motif"  "Find a motif: open ones and JASPAR"
+        FindGene          "@ ctrl-g"   "find gene"   "Find a gene in the annotation"
         NextMotif         "n"          "motif"       "Next open motif"
         PreviousMotif     "N"          "motif"       "Previous open motif"
         EditMatrix        ""           "edit"        "Edit the matrix as text"

@@ -45,7 +45,7 @@ impl Composition {
     }
 }
 
-fn known_lengths(sequences: &Sequences) -> Vec<usize> {
+pub(super) fn known_lengths(sequences: &Sequences) -> Vec<usize> {
     let known = |record| sequences.stretches_in(sequences.record_span(record)).iter().map(Range::len).sum();
     (0..sequences.record_count()).map(known).collect()
 }

@@ -1,7 +1,8 @@
-//! What the input is compared with: the user's control, other windows of the genome, or a shuffle of the input itself.
+//! What the input is compared with: the user's control, other promoters or windows of the genome, or its own shuffle.
 
 mod duplicates;
 mod matching;
+mod promoters;
 mod shuffle;
 
 use std::sync::Arc;
@@ -34,6 +35,8 @@ pub enum ControlKind {
     Shuffle,
     /// Windows of the genome outside the regions.
     Genome,
+    /// The promoters of the genes that were not chosen.
+    Promoters,
     /// Sequences that the user chose.
     Given,
 }
@@ -155,6 +158,25 @@ impl InputAndControl {
         let windows = if is_whole { windows } else { cut_to_lengths(&windows, &input.sequences, seed)? };
         let what = format!("other windows of the genome, seed {seed}");
         Ok(Some(Self::of(input, Arc::new(windows), ControlKind::Genome, vec![what])))
+    }
+
+    /// Against `others`, promoters that overlap neither the input nor each other. `None` if they suffice for under
+    /// half of the input.
+    pub fn against_promoters(
+        input: &Arc<Sequences>,
+        others: &Sequences,
+        strands: Strands,
+        seed: u64,
+    ) -> Result<Option<Self>> {
+        let mut input = Side::new(input, "input", strands, seed)?;
+        input.drop_duplicates("input")?;
+        let distinct = others.excerpts(&distinct_records(others))?;
+        let control = promoters::with_lengths_of(&input.sequences, &distinct, seed)?;
+        if 2 * control.record_count() < input.sequences.record_count() {
+            return Ok(None);
+        }
+        let what = format!("promoters of the other genes, without overlaps and matched for length, seed {seed}");
+        Ok(Some(Self::of(input, Arc::new(control), ControlKind::Promoters, vec![what])))
     }
 
     fn against_shuffle(mut input: Side, seed: u64, progress: &Progress) -> Result<Self> {

@@ -27,6 +27,8 @@ pub enum FileFormat {
     Gff,
     /// Genes in GTF.
     Gtf,
+    /// The names of genes, one to a line.
+    GeneList,
     /// Variants as text.
     Vcf,
     /// Variants in binary.
@@ -80,6 +82,10 @@ pub(crate) enum Wanted {
     Regions,
     #[strum(to_string = "a background model")]
     Background,
+    #[strum(to_string = "a GTF or GFF3 annotation")]
+    Annotation,
+    #[strum(to_string = "a list of genes")]
+    Genes,
 }
 
 impl Display for FileFormat {
@@ -99,6 +105,7 @@ impl Display for FileFormat {
             Self::Background => "a background model",
             Self::Gff => "a GFF file of features",
             Self::Gtf => "a GTF file of genes",
+            Self::GeneList => "a list of genes",
             Self::Vcf => "a VCF file of variants",
             Self::Bcf => "a BCF file of variants",
             Self::Sam => "a SAM file of aligned reads",
@@ -128,7 +135,7 @@ impl FileFormat {
     pub(crate) fn refusal(self, wanted: Wanted) -> Error {
         let verb = match self {
             // These have no marks of their own.
-            Self::Motifs(_) | Self::Regions | Self::Background => "looks like",
+            Self::Motifs(_) | Self::Regions | Self::Background | Self::GeneList => "looks like",
             _ => "is",
         };
         match self.advice(wanted) {
@@ -146,7 +153,19 @@ impl FileFormat {
             (Self::Motifs(_), Wanted::Sequences) | (Self::Fastq | Self::TwoBit, Wanted::Motifs) => {
                 "give the motifs first, then the sequences"
             }
-            (Self::Regions | Self::Gff, Wanted::Motifs | Wanted::Sequences) => {
+            (Self::Gtf, Wanted::Motifs | Wanted::Sequences) | (Self::Gtf | Self::Gff, Wanted::Genes) => {
+                "to scan promoters, give a genome as the sequences, this as --annotation, and names or `all` as --genes"
+            }
+            (Self::Gff, Wanted::Motifs | Wanted::Sequences) => {
+                "to scan its regions, give a genome as the sequences and this as --regions; for the promoters of its \
+                 genes, give it as --annotation, with --genes"
+            }
+            (Self::GeneList, Wanted::Motifs | Wanted::Sequences | Wanted::Regions | Wanted::Annotation) => {
+                "to scan their promoters, give a genome as the sequences, its GTF or GFF3 as --annotation, and this as \
+                 --genes"
+            }
+            (Self::Regions, Wanted::Annotation) => "give it as --regions",
+            (Self::Regions, Wanted::Motifs | Wanted::Sequences) => {
                 "to scan its regions, give a genome as the sequences and this as --regions"
             }
             (Self::BigBed, Wanted::Regions) => "`bigBedToBed` writes it out as BED",

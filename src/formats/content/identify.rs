@@ -1,6 +1,7 @@
 //! The order in which formats are tried, and the marks of those that motifdeck has no matrix reader for.
 
 use super::{FileFormat, letters};
+use crate::formats::annotation::gene_list;
 use crate::formats::cells::{self, Commas};
 use crate::formats::matrix::lines::{self, TextLine, belongs_to_table};
 use crate::formats::matrix::readers::{
@@ -63,6 +64,8 @@ impl FileFormat {
             Self::Background
         } else if are_regions(&sample, format) {
             Self::Regions
+        } else if are_gene_names(&sample, format) {
+            Self::GeneList
         } else {
             format
         }
@@ -294,9 +297,24 @@ fn are_word_frequencies(sample: &[TextLine<'_>]) -> bool {
     entries >= 4
 }
 
+fn text_of(sample: &[TextLine<'_>]) -> String {
+    sample.iter().flat_map(|line| [line.raw, "\n"]).collect()
+}
+
+/// `format` is what the text would be taken for otherwise.
+fn are_gene_names(sample: &[TextLine<'_>], format: FileFormat) -> bool {
+    let text = text_of(sample);
+    // The rows of a matrix may be called pos1, pos2 and so on.
+    gene_list::recognise(&text)
+        && match format {
+            FileFormat::Motifs(format) => matrix::read_as(format, &text, "", Options::default()).is_err(),
+            _ => true,
+        }
+}
+
 /// `format` is what the text would be taken for otherwise.
 fn are_regions(sample: &[TextLine<'_>], format: FileFormat) -> bool {
-    let text: String = sample.iter().flat_map(|line| [line.raw, "\n"]).collect();
+    let text = text_of(sample);
     if regions::recognise(&text).is_none() {
         return false;
     }

@@ -38,6 +38,8 @@ pub enum Content {
     Background,
     /// Genes or other features, as GFF or GTF.
     Annotation,
+    /// The names of genes.
+    Genes,
     /// Variants, as VCF.
     Variants,
     /// A format that motifdeck can name but has no use for.
@@ -65,6 +67,7 @@ impl Content {
             FileFormat::Regions => Self::Intervals,
             FileFormat::Background => Self::Background,
             FileFormat::Gff | FileFormat::Gtf => Self::Annotation,
+            FileFormat::GeneList => Self::Genes,
             FileFormat::Vcf => Self::Variants,
             other => Self::Other(other),
         }

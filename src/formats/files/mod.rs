@@ -1,5 +1,6 @@
 //! Bytes in and out: decompression, decoding, hashing, and writes that replace a file whole or not at all.
 
+mod chunks;
 mod destination;
 mod hash;
 mod paths;
@@ -7,6 +8,7 @@ mod read;
 mod replace;
 mod write;
 
+pub(crate) use chunks::{feed_chunks, first_chunk};
 pub use hash::{Hashing, sha256};
 pub use paths::{file_name, in_real_folder, is_same_file, is_standard_input, is_stream, label, protect, resolved};
 pub(crate) use read::read_failure;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::faidx::{IndexedFasta, index_of};
 use super::two_bit::{TwoBit, is_two_bit};
-use super::{BUFFER, Expect, fill, guess};
+use super::{Expect, guess};
 use crate::alphabet::Alphabet;
 use crate::formats::files::{self, read_failure};
 use crate::sequence::{Genome, Region, Sequences, cut};
@@ -89,7 +89,7 @@ fn open(path: &Path, expect: Expect) -> Result<Box<dyn Genome>> {
     match index_of(path).filter(|_| !is_two_bit_file(path)) {
         Some(index) => {
             let idle = Progress::default();
-            let seen = guess::alphabet(&fill(Vec::new(), BUFFER, &mut files::open(path, &idle)?, &idle)?)?;
+            let seen = guess::alphabet(&files::first_chunk(&mut files::open(path, &idle)?, &idle)?)?;
             let alphabet = expect.declared.or(seen).or(expect.likely).unwrap_or(Alphabet::Dna);
             Ok(Box::new(IndexedFasta::open(path, &index, alphabet)?))
         }

@@ -10,7 +10,6 @@ mod write;
 
 use std::io::{Cursor, Read};
 use std::path::Path;
-use std::sync::mpsc;
 
 pub(crate) use self::indexed::indexed_chromosomes;
 pub use self::indexed::{Indexed, read_regions};
@@ -22,14 +21,7 @@ use crate::alphabet::{Alphabet, Strand};
 use crate::error::bail;
 use crate::sequence::{Builder, Genome, Sequences};
 use crate::text::counted;
-use crate::{Error, Progress, Result};
-
-/// The bytes that are read at a time.
-const BUFFER: usize = 128 * 1024;
-/// A larger buffer pays between threads, because each hand-over may have to wake a core.
-const BUFFER_BETWEEN_THREADS: usize = 4 * BUFFER;
-/// The buffers that the reading thread may fill ahead of the parser.
-const BUFFERS_AHEAD: usize = 3;
+use crate::{Progress, Result};
 
 /// How to tell nucleotides from protein.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -95,7 +87,7 @@ impl Reader {
 
     /// As [`Reader::add`], with a guess at the number of `letters`. Only the speed depends on it.
     fn add_about(&mut self, letters: usize, mut source: impl Read + Send, progress: &Progress) -> Result<()> {
-        let mut buffer = fill(Vec::new(), BUFFER, &mut source, progress)?;
+        let mut buffer = files::first_chunk(&mut source, progress)?;
         if is_two_bit(&buffer) {
             source.read_to_end(&mut buffer).map_err(read_failure)?;
             return self.add_genome(TwoBit::new(Cursor::new(buffer))?, progress);
@@ -104,14 +96,7 @@ impl Reader {
         builder.reserve(letters);
 
         let mut parser = Parser::new(builder);
-        if buffer.len() == BUFFER && rayon::current_num_threads() > 1 {
-            parse_while_reading(&mut parser, buffer, source, progress)?;
-        } else {
-            while !buffer.is_empty() {
-                parser.feed(&buffer)?;
-                buffer = fill(buffer, BUFFER, &mut source, progress)?;
-            }
-        }
+        files::feed_chunks(buffer, source, progress, |chunk| parser.feed(chunk))?;
         let unavailable = parser.finish()?;
         self.unavailable.extend(unavailable);
         Ok(())
@@ -173,51 +158,4 @@ fn likely_letters(path: &Path) -> usize {
     let bytes = std::fs::metadata(path).map_or(0, |metadata| metadata.len() as usize);
     let is_gzipped = path.extension().is_some_and(|extension| extension == "gz");
     if is_gzipped { bytes.saturating_mul(4) } else { bytes }
-}
-
-/// Refills `buffer` with `size` bytes of `source`, or with fewer at its end.
-fn fill(mut buffer: Vec<u8>, size: usize, source: &mut impl Read, progress: &Progress) -> Result<Vec<u8>> {
-    buffer.resize(size, 0);
-    let mut filled = 0;
-    while filled < size {
-        match source.read(&mut buffer[filled..]).map_err(read_failure)? {
-            0 => break,
-            length => filled += length,
-        }
-    }
-    buffer.truncate(filled);
-    progress.check()?;
-    Ok(buffer)
-}
-
-/// Parses `buffer` and then the rest of `source`, which a second thread reads and decompresses meanwhile.
-fn parse_while_reading(
-    parser: &mut Parser<'_>,
-    mut buffer: Vec<u8>,
-    mut source: impl Read + Send,
-    progress: &Progress,
-) -> Result<()> {
-    std::thread::scope(|scope| {
-        let (send_full, full) = mpsc::channel();
-        let (send_empty, empty) = mpsc::channel();
-        for _ in 0..BUFFERS_AHEAD {
-            send_empty.send(Vec::new()).map_err(Error::new)?;
-        }
-
-        // This thread ends when the parser drops its ends of the channels.
-        scope.spawn(move || {
-            for buffer in empty {
-                if send_full.send(fill(buffer, BUFFER_BETWEEN_THREADS, &mut source, progress)).is_err() {
-                    break;
-                }
-            }
-        });
-
-        while !buffer.is_empty() {
-            parser.feed(&buffer)?;
-            send_empty.send(buffer).map_err(Error::new)?;
-            buffer = full.recv().map_err(Error::new)??;
-        }
-        Ok(())
-    })
 }

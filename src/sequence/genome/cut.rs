@@ -133,7 +133,7 @@ struct Located {
 }
 
 fn locate(genome: &impl Genome, regions: &[Region]) -> Result<Located> {
-    let names = ChromosomeNames::new(genome);
+    let names = ChromosomeNames::new((0..genome.chromosome_count()).map(|chromosome| genome.name(chromosome)));
     let mut origins = Vec::with_capacity(regions.len());
     let mut skipped = Vec::new();
     let mut clipped = Vec::new();

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 pub(crate) use cut::{Genome, cut};
 pub(crate) use headers::{leading_range, may_be_lifted, strand_named};
+pub(crate) use names::ChromosomeNames;
 pub(super) use origins::Origins;
 use origins::{Origin, Source};
 pub(crate) use overlaps::WindowFinder;

@@ -4,21 +4,20 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::Genome;
-
 /// Looks up the chromosomes of one genome.
-pub(super) struct ChromosomeNames<'a, G> {
-    genome: &'a G,
+pub(crate) struct ChromosomeNames<'a> {
+    names: Vec<&'a str>,
     exact: FxHashMap<&'a str, usize>,
     /// By [`plain_name`], with `None` where two chromosomes have the same. Made at the first name that is not exact.
     plain: OnceCell<FxHashMap<String, Option<usize>>>,
 }
 
-impl<'a, G: Genome> ChromosomeNames<'a, G> {
-    pub fn new(genome: &'a G) -> Self {
+impl<'a> ChromosomeNames<'a> {
+    pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<&str> = names.collect();
         // Going backwards lets the first of two equal names win.
-        let exact = (0..genome.chromosome_count()).rev().map(|index| (genome.name(index), index)).collect();
-        Self { genome, exact, plain: OnceCell::new() }
+        let exact = names.iter().enumerate().rev().map(|(index, &name)| (name, index)).collect();
+        Self { names, exact, plain: OnceCell::new() }
     }
 
     /// The chromosome of this name, or else the only one that is spelt like it.
@@ -28,8 +27,8 @@ impl<'a, G: Genome> ChromosomeNames<'a, G> {
         }
         let plain = self.plain.get_or_init(|| {
             let mut plain = FxHashMap::default();
-            for index in 0..self.genome.chromosome_count() {
-                plain.entry(plain_name(self.genome.name(index))).and_modify(|only| *only = None).or_insert(Some(index));
+            for (index, name) in self.names.iter().enumerate() {
+                plain.entry(plain_name(name)).and_modify(|only| *only = None).or_insert(Some(index));
             }
             plain
         });

@@ -60,6 +60,9 @@ pub fn step(setting: Setting, direction: Direction, context: &mut Context<'_>) -
     if setting == Setting::Regions {
         bail!("press {} to type a file name", context.key_for(Action::Activate));
     }
+    if matches!(setting, Setting::Annotation | Setting::Genes) {
+        bail!("press {} to type it", context.key_for(Action::Activate));
+    }
     if let Some(motif) = context.state.motif().filter(|_| setting == Setting::Pseudocount) {
         motif.counts_for("a pseudocount", None)?;
     }

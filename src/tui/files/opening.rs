@@ -7,7 +7,7 @@ use super::autosave::{Slot, fingerprint};
 use super::loading::refuse_stream;
 use crate::formats::content::Content;
 use crate::formats::matrix::{Collection, Options};
-use crate::formats::{files, motif_source};
+use crate::formats::{annotation, files, motif_source};
 use crate::session::Document;
 use crate::session_file::Session;
 use crate::study::registry;
@@ -38,6 +38,8 @@ pub enum Opened {
         purpose: Purpose,
     },
     Regions(PathBuf),
+    Annotation(PathBuf),
+    Genes(PathBuf),
     Background(PathBuf),
 }
 
@@ -113,6 +115,8 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
     match purpose {
         Purpose::Anything => match Content::of(&path)? {
             Content::Session => Ok(Opened::Session(Box::new(OpenedSession::of_file(&path)?))),
+            Content::Annotation if annotation::has_genes(&start) => Ok(Opened::Annotation(path)),
+            Content::Genes => Ok(Opened::Genes(path)),
             Content::Intervals | Content::Annotation => Ok(Opened::Regions(path)),
             Content::Background => Ok(Opened::Background(path)),
             _ if Content::holds_sequences(&start) => Ok(Opened::Sequences { path, purpose: Purpose::Sequences }),

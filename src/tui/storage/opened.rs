@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::saving::Quitting;
 use super::{Storage, TaskKind};
 use crate::formats::files::file_name;
-use crate::session::{BackgroundChoice, Setting};
+use crate::session::{BackgroundChoice, GeneChoice, Setting};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context};
 use crate::tui::dialogs::{FilePicker, Question};
@@ -34,8 +34,11 @@ impl Storage {
                 edits::settings::set(Setting::Regions, context.state, |settings| {
                     settings.regions = Some(crate::session::RegionSource::File(path));
                     settings.genomic = false;
+                    settings.genes = None;
                 });
             }),
+            Opened::Annotation(path) => after_typing(|context| edits::genes::open_annotation(path, context)),
+            Opened::Genes(path) => after_typing(|context| edits::genes::choose(GeneChoice::File(path), context)),
             Opened::Background(path) => after_typing(|context| {
                 let choice = BackgroundChoice::File(path);
                 edits::settings::set(Setting::Background, context.state, |settings| settings.background = choice);

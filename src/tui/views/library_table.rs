@@ -37,6 +37,7 @@ impl Table {
         let control = match compared.kind {
             ControlKind::Shuffle => "the shuffled input",
             ControlKind::Genome => "genome windows",
+            ControlKind::Promoters => "other promoters",
             ControlKind::Given => "the control file",
         };
         let sample = if compared.sample.is_some() { ", in a sample" } else { "" };

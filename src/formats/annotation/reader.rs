@@ -1,0 +1,152 @@
+//! Streams a GTF or GFF3 file. Nine lines in ten are exons of a transcript just read, and are passed over unparsed.
+
+use std::io::Read;
+use std::path::Path;
+
+use memchr::memmem::Finder;
+
+use super::Annotation;
+use super::assembly::Assembly;
+use super::feature::{Feature, FeatureParser, Level, Syntax, too_few_columns};
+use crate::error::bail;
+use crate::formats::content::{FileFormat, Wanted};
+use crate::formats::files;
+use crate::{Error, Progress, Result};
+
+/// Reads a GTF or GFF3 file, plain or gzipped. `-` is standard input.
+pub fn read_file(path: &Path, progress: &Progress) -> Result<Annotation> {
+    progress.start(std::fs::metadata(path).map_or(0, |metadata| metadata.len() as usize));
+    let annotation = files::open(path, progress).and_then(|source| read(source, progress));
+    annotation.map_err(|error| error.in_file(files::label(path)))
+}
+
+/// Reads GTF or GFF3 that is not compressed.
+///
+/// ```
+/// let gff = "chr1\t.\tgene\t101\t400\t.\t-\t.\tID=b0001;Name=thrL\n";
+/// let annotation = motifdeck::formats::annotation::read(gff.as_bytes(), &Default::default())?;
+/// assert_eq!((annotation.genes()[0].name(), annotation.genes()[0].start()), ("thrL", 399));
+/// # Ok::<(), motifdeck::Error>(())
+/// ```
+pub fn read(mut source: impl Read + Send, progress: &Progress) -> Result<Annotation> {
+    let start = files::first_chunk(&mut source, progress)?;
+    let format = FileFormat::of(&start);
+    let has_columns = start.split(|&byte| byte == b'\n').take(1000).any(|line| kind_of(line).is_some());
+    let may_be_faulty = has_columns && matches!(format, FileFormat::Words | FileFormat::Motifs(_));
+    if !(matches!(format, FileFormat::Gff | FileFormat::Gtf) || may_be_faulty || start.is_empty()) {
+        return Err(format.refusal(Wanted::Annotation));
+    }
+
+    let mut reader = LineReader::default();
+    files::feed_chunks(start, source, progress, |chunk| reader.feed(chunk))?;
+    let annotation = reader.finish()?;
+    if annotation.genes().is_empty() {
+        bail!("it holds no genes, transcripts or exons with an ID and a strand; other features can be --regions");
+    }
+    Ok(annotation)
+}
+
+/// Whether the GTF or GFF that begins with `start` describes genes, rather than peaks or sites.
+#[cfg(feature = "app")]
+pub(crate) fn has_genes(start: &str) -> bool {
+    let mut kinds = start.lines().filter_map(|line| kind_of(line.as_bytes())).peekable();
+    // A draft genome may list thousands of contigs before its first feature.
+    kinds.peek().is_none() || kinds.any(|kind| Level::of(kind).is_some() || kind == b"chromosome")
+}
+
+/// The third column.
+fn kind_of(line: &[u8]) -> Option<&[u8]> {
+    let mut tabs = memchr::memchr_iter(b'\t', line);
+    let start = tabs.nth(1)? + 1;
+    Some(&line[start..tabs.next()?])
+}
+
+#[derive(Default)]
+struct LineReader {
+    parser: FeatureParser,
+    assembly: Assembly,
+    /// The start of a line whose end is in the next chunk.
+    unfinished: Vec<u8>,
+    lines: usize,
+    /// Finds the attribute by which a part names the last transcript.
+    last_transcript: Option<Finder<'static>>,
+    /// GFF3 may end with the genome's sequences.
+    has_reached_sequences: bool,
+}
+
+impl LineReader {
+    fn feed(&mut self, chunk: &[u8]) -> Result<()> {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', chunk) {
+            if self.unfinished.is_empty() {
+                self.read_line(&chunk[start..end])?;
+            } else {
+                let mut line = std::mem::take(&mut self.unfinished);
+                line.extend_from_slice(&chunk[start..end]);
+                self.read_line(&line)?;
+            }
+            start = end + 1;
+        }
+        if !self.has_reached_sequences {
+            self.unfinished.try_reserve(chunk.len() - start)?;
+            self.unfinished.extend_from_slice(&chunk[start..]);
+        }
+        Ok(())
+    }
+
+    /// The line without the white space around it, unless it is no feature.
+    fn as_feature<'a>(&mut self, line: &'a [u8]) -> Option<&'a [u8]> {
+        let line = line.trim_ascii();
+        self.has_reached_sequences |= line == b"##FASTA" || line.starts_with(b">");
+        let is_remark = line.starts_with(b"#") || line.starts_with(b"track ") || line.starts_with(b"browser ");
+        (!line.is_empty() && !is_remark && !self.has_reached_sequences).then_some(line)
+    }
+
+    fn read_line(&mut self, line: &[u8]) -> Result<()> {
+        self.lines += 1;
+        let Some(line) = self.as_feature(line) else { return Ok(()) };
+        let Some(kind) = kind_of(line) else { return Err(too_few_columns().on_line(self.lines)) };
+        let Some(level) = Level::of(kind) else { return Ok(()) };
+        if level == Level::Part && self.is_of_last_transcript(line) {
+            return Ok(());
+        }
+
+        let feature = self.parser.parse(line).map_err(|error| error.on_line(self.lines))?;
+        if level == Level::Transcript {
+            self.last_transcript = mention_of(&feature).map(|mention| Finder::new(&mention).into_owned());
+        }
+        self.assembly.add(level, &feature);
+        Ok(())
+    }
+
+    fn is_of_last_transcript(&self, line: &[u8]) -> bool {
+        let Some(finder) = &self.last_transcript else { return false };
+        let Some(start) = finder.find(line) else { return false };
+        matches!(line.get(start + finder.needle().len()), None | Some(b'"' | b';'))
+    }
+
+    fn finish(mut self) -> Result<Annotation> {
+        let last = std::mem::take(&mut self.unfinished);
+        if let Some(line) = self.as_feature(&last) {
+            let is_whole = self.parser.parse(line).is_ok_and(|feature| match feature.syntax {
+                Syntax::Gtf => line.ends_with(b";") || line.ends_with(b"\""),
+                Syntax::Gff3 | Syntax::Bare => true,
+            });
+            if !is_whole {
+                return Err(Error::at(self.lines + 1, "the file ends in the middle of this line, so it is truncated"));
+            }
+            self.read_line(line)?;
+        }
+        Ok(self.assembly.finish())
+    }
+}
+
+/// The text by which its parts refer to `transcript`.
+fn mention_of(transcript: &Feature) -> Option<String> {
+    let attributes = &transcript.attributes;
+    match transcript.syntax {
+        Syntax::Gtf => Some(["transcript_id \"", attributes.transcript_id.as_ref()?].concat()),
+        Syntax::Gff3 => Some(["Parent=", attributes.id.as_ref()?].concat()),
+        Syntax::Bare => None,
+    }
+}
