@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench compare [-- GROUP...]
 
+mod annotation;
 mod batch;
 mod inputs;
 mod measure;
@@ -13,11 +14,12 @@ mod scaling;
 mod workbench;
 
 fn main() {
-    let groups: [(&str, fn()); 9] = [
+    let groups: [(&str, fn()); 10] = [
         ("rescan", rescan::all),
         ("files", batch::file_to_file),
         ("library", batch::library),
         ("records", batch::per_record),
+        ("annotation", annotation::reading),
         ("resources", batch::resources),
         ("workbench", workbench::responses),
         ("genome", workbench::whole_genome),

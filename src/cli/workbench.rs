@@ -7,8 +7,8 @@ use super::console::usage_error;
 use super::setting_flags::GivenSettings;
 use crate::error::bail;
 use crate::formats::content::Content;
-use crate::formats::{files, motif_source};
-use crate::session::{Document, InputFile, Role, Settings, account};
+use crate::formats::{annotation, files, motif_source};
+use crate::session::{Document, GeneChoice, InputFile, Role, Settings, account};
 use crate::study::one_of;
 use crate::text::suggest;
 use crate::tui::{self, Colours, Config, Start};
@@ -22,7 +22,7 @@ pub struct Flags {
     /// Motifs, or a saved session
     #[arg(value_name = "MOTIFS|SESSION")]
     motifs: Option<PathBuf>,
-    /// Sequences to scan: FASTA, FASTQ or bare letters, plain or gzipped
+    /// Sequences to scan: FASTA, FASTQ or bare letters, plain or gzipped. A GTF, GFF3 or gene list may follow a genome
     #[arg(value_name = "FASTA")]
     fasta: Vec<PathBuf>,
     /// Reopen the last state, saved or not
@@ -89,6 +89,8 @@ impl Flags {
         if opens_whole && !given.picks.is_empty() {
             bail!("a session opens whole; leave out --motif, and press f to find one of its motifs");
         }
+        let named = NamedFiles::new(self, given)?;
+        let has_annotation = named.settings.annotation.is_some();
         Ok(match file {
             _ if self.resume => Start::resume(),
             _ if self.demo => Start::demo(),
@@ -96,15 +98,54 @@ impl Flags {
                 bail!("{} is a session, which names its own sequences; open others from inside it", path.display())
             }
             Some(path) if opens_whole => Start::file(path),
-            Some(path) if self.fasta.is_empty() && Content::holds_sequences(&files::read_start(path)?) => {
+            Some(path)
+                if self.fasta.is_empty() && !has_annotation && Content::holds_sequences(&files::read_start(path)?) =>
+            {
                 Start::file(path)
             }
-            _ => self.new_document(given)?,
+            _ => named.into_document(given)?,
         })
     }
+}
 
-    fn new_document(&self, given: &GivenSettings) -> Result<Start> {
-        let settings = given.applied_to(Settings::default())?;
+/// The files of the command line, each in the part that its content gives it.
+struct NamedFiles {
+    motifs: Option<PathBuf>,
+    sequences: Vec<PathBuf>,
+    settings: Settings,
+}
+
+impl NamedFiles {
+    fn new(flags: &Flags, given: &GivenSettings) -> Result<Self> {
+        let mut settings = given.applied_to(Settings::default())?;
+        let is_readable = |path: &Path| path.is_file() && !files::is_stream(path);
+        let mut others = Vec::new();
+        for path in flags.motifs.iter().chain(&flags.fasta) {
+            match is_readable(path).then(|| Content::of(path)).transpose()? {
+                Some(Content::Annotation)
+                    if settings.annotation.is_none() && annotation::has_genes(&files::read_start(path)?) =>
+                {
+                    settings.annotation = Some(path.clone());
+                }
+                Some(Content::Genes) if settings.genes.is_none() => {
+                    settings.genes = Some(GeneChoice::File(path.clone()))
+                }
+                _ => others.push(path.clone()),
+            }
+        }
+
+        let is_about_genes = settings.annotation.is_some() || settings.genes.is_some();
+        let starts_with_motifs = match others.first() {
+            Some(first) if is_about_genes && is_readable(first) => {
+                !Content::holds_sequences(&files::read_start(first)?)
+            }
+            first => first.is_some(),
+        };
+        Ok(Self { motifs: starts_with_motifs.then(|| others.remove(0)), sequences: others, settings })
+    }
+
+    fn into_document(self, given: &GivenSettings) -> Result<Start> {
+        let settings = self.settings;
         let mut motifs = Vec::new();
         let mut notes = Vec::new();
         if let Some(source) = &self.motifs {
@@ -117,7 +158,7 @@ impl Flags {
 
         // A pipe can be read only once, so its sequences go into the session as if they were pasted.
         let (pipes, inputs): (Vec<PathBuf>, Vec<PathBuf>) =
-            self.fasta.iter().cloned().partition(|path| files::is_stream(path));
+            self.sequences.into_iter().partition(|path| files::is_stream(path));
         let mut piped = Vec::new();
         for path in &pipes {
             read_pipe(path, &mut piped).map_err(|error| error.in_file(files::label(path)))?;

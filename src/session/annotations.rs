@@ -33,6 +33,24 @@ impl Annotations {
         Ok(loaded)
     }
 
+    /// The annotation in `path`, which is read unless it has been already.
+    #[cfg(feature = "app")]
+    pub fn get(&self, path: &Path, progress: &Progress) -> Result<Arc<Annotation>> {
+        Ok(self.load(path, progress)?.annotation)
+    }
+
+    /// The annotation in `path`, if it has been read. This never waits.
+    #[cfg(feature = "app")]
+    pub fn at_hand(&self, path: &Path) -> Option<Arc<Annotation>> {
+        Some(self.known(path)?.annotation)
+    }
+
+    /// Forgets those whose files have changed.
+    #[cfg(feature = "app")]
+    pub fn forget_changed(&self) {
+        self.list().retain(|loaded| loaded.stamp.is_current());
+    }
+
     fn known(&self, path: &Path) -> Option<LoadedAnnotation> {
         self.list().iter().find(|loaded| loaded.stamp.path == path).cloned()
     }

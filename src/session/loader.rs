@@ -82,6 +82,12 @@ impl Request {
 }
 
 impl Loader {
+    /// A loader that shares `annotations` with others.
+    #[cfg(feature = "app")]
+    pub(crate) fn sharing(annotations: Annotations) -> Self {
+        Self { last: None, annotations }
+    }
+
     /// Reads the files of `request`, except for sequences that the last request named too.
     pub fn load(&mut self, request: &Request, progress: &Progress) -> Result<Data> {
         let settings = &request.settings;

@@ -22,6 +22,8 @@ mod setting;
 mod settings;
 mod stepping;
 
+#[cfg(feature = "app")]
+pub(crate) use annotations::Annotations;
 pub use background::BackgroundChoice;
 pub use control::ControlChoice;
 pub use data::{Data, ResolvedBackground, Setup};

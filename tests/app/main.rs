@@ -6,6 +6,7 @@ mod driver;
 mod editing;
 mod enrichment;
 mod evidence_views;
+mod genes;
 mod logo;
 mod memory;
 mod pty;

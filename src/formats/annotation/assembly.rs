@@ -17,6 +17,7 @@ pub(super) struct Assembly {
     /// The ID of the last gene, which AUGUSTUS does not repeat for its transcripts.
     last_gene: Option<String>,
     features_seen: usize,
+    has_gene_lines: bool,
 }
 
 #[derive(Default)]
@@ -121,7 +122,9 @@ impl Chromosome {
         known.gene = known.gene.take().or(new.gene);
     }
 
-    fn hand_transcripts_to_genes(&mut self) {
+    /// Where genes have lines of their own, a transcript whose gene has none is a fragment, as at the end of an
+    /// excerpt. Its start cannot be trusted, so it is left out.
+    fn hand_transcripts_to_genes(&mut self, has_gene_lines: bool) {
         let transcripts = std::mem::take(&mut self.transcripts);
         let mut in_order: Vec<_> = transcripts.iter().collect();
         in_order.sort_unstable_by_key(|(_, transcript)| transcript.order);
@@ -135,6 +138,9 @@ impl Chromosome {
                 None if self.genes.contains_key(id) => continue,
                 None => id,
             };
+            if has_gene_lines && !self.genes.contains_key(gene_id) {
+                continue;
+            }
             let gene = self.genes.entry(gene_id.clone()).or_insert_with(|| DraftGene::implied(extent.clone()));
             if !gene.is_declared {
                 gene.extent.include(extent);
@@ -167,6 +173,7 @@ impl Assembly {
             if let Some(id) = id.or(gene_id).or(attributes.symbols.iter().flatten().next()) {
                 chromosome.declare_gene(id, &extent, attributes);
                 self.last_gene = Some(id.clone());
+                self.has_gene_lines = true;
             }
         } else if feature.syntax == Syntax::Bare {
             if let Some(id) = id.filter(|_| level == Level::Transcript) {
@@ -203,7 +210,7 @@ impl Assembly {
         let mut genes = Vec::new();
         let mut unstranded = 0;
         for (number, mut chromosome) in self.chromosomes.into_iter().enumerate() {
-            chromosome.hand_transcripts_to_genes();
+            chromosome.hand_transcripts_to_genes(self.has_gene_lines);
             for (id, draft) in chromosome.genes {
                 match draft.finish(&id, number) {
                     Some(gene) => genes.push(gene),

@@ -61,12 +61,12 @@ pub fn read_file(path: &Path, annotation: &Annotation) -> Result<Vec<String>> {
             return Err(refusal(format));
         }
     }
-    Ok(read(&files::read_text(path, files::MAX_TEXT)?, annotation))
+    Ok(read(&files::read_text(path, files::MAX_TEXT)?, Some(annotation)))
 }
 
 /// The first name on each line of `text`, below any header. A single line is read as [`typed`].
-pub fn read(text: &str, annotation: &Annotation) -> Vec<String> {
-    let is_known = |name: &str| annotation.find(name) != Lookup::Missing;
+pub fn read(text: &str, annotation: Option<&Annotation>) -> Vec<String> {
+    let is_known = |name: &str| annotation.is_some_and(|annotation| annotation.find(name) != Lookup::Missing);
     let mut rows: Vec<&str> = rows_of(text).collect();
     if let [only] = rows[..] {
         let is_value = |name: &String| name.parse::<f64>().is_ok() && !is_known(name);

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::{Annotation, Target};
+use super::{Annotation, Gene, Target};
 use crate::alphabet::Strand;
 use crate::error::bail;
 use crate::sequence::Region;
@@ -148,9 +148,10 @@ impl Annotation {
         };
         let mut room = most;
         for other in self.overlapping(gene.chromosome, upstream) {
-            let other = &self.genes[other].span;
-            // A gene in another's intron would otherwise have no promoter at all.
-            if other.start <= gene.span.start && gene.span.end <= other.end {
+            let Gene { span: other, strand, .. } = &self.genes[other];
+            // A gene in another's intron, or under an antisense ORF, would otherwise have no promoter at all.
+            let is_host = other.start <= gene.span.start && gene.span.end <= other.end;
+            if is_host || *strand != gene.strand && other.contains(&start) {
                 continue;
             }
             let gap = match gene.strand {

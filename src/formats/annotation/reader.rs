@@ -37,8 +37,10 @@ pub fn read(mut source: impl Read + Send, progress: &Progress) -> Result<Annotat
         return Err(format.refusal(Wanted::Annotation));
     }
 
+    // Old Macs, and spreadsheets on newer ones, end lines with a carriage return alone.
+    let line_end = if !start.contains(&b'\n') && start.contains(&b'\r') { b'\r' } else { b'\n' };
     let mut reader = LineReader::default();
-    files::feed_chunks(start, source, progress, |chunk| reader.feed(chunk))?;
+    files::feed_chunks(start, source, progress, |chunk| reader.feed(chunk, line_end))?;
     let annotation = reader.finish()?;
     if annotation.genes().is_empty() {
         bail!("it holds no genes, transcripts or exons with an ID and a strand; other features can be --regions");
@@ -75,9 +77,9 @@ struct LineReader {
 }
 
 impl LineReader {
-    fn feed(&mut self, chunk: &[u8]) -> Result<()> {
+    fn feed(&mut self, chunk: &[u8], line_end: u8) -> Result<()> {
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', chunk) {
+        for end in memchr::memchr_iter(line_end, chunk) {
             if self.unfinished.is_empty() {
                 self.read_line(&chunk[start..end])?;
             } else {

@@ -62,16 +62,9 @@ impl NarrowingList {
         self.cursor = Some(wanted.min(self.matches.len().saturating_sub(1)));
     }
 
-    /// Letters are for the text, so these keys are fixed.
     pub fn navigate(&mut self, key: KeyEvent, page: usize) -> Handled {
-        let page = page.max(1) as isize;
-        match key.code {
-            KeyCode::Up | KeyCode::BackTab => self.move_by(-1),
-            KeyCode::Down | KeyCode::Tab => self.move_by(1),
-            KeyCode::PageUp => self.move_by(-page),
-            KeyCode::PageDown => self.move_by(page),
-            _ => return Handled::No,
-        }
+        let Some(rows) = distance(key, page) else { return Handled::No };
+        self.move_by(rows);
         Handled::Yes
     }
 
@@ -82,17 +75,8 @@ impl NarrowingList {
 
     /// Draws the dialog and its text, and returns the room for the rows.
     pub fn draw_frame(&self, canvas: &mut Canvas<'_>, body: Rect, height: u16) -> Rect {
-        let width = (body.width * 2 / 3).clamp(84, 110);
-        let mut inside = canvas.dialog(centred(body, width, height), &self.title);
-
-        let mut entry = take_top(&mut inside, 1);
-        let is_long = self.choices.len() > SHORT_LIST;
-        let count = if is_long { format!(" {} ", grouped(self.matches.len())) } else { String::new() };
-        canvas.render(Span::styled(" › ", canvas.theme.key), take_left(&mut entry, 3));
-        let room = entry.width.saturating_sub(count.len() as u16);
-        canvas.render(&self.field.area, take_left(&mut entry, room));
-        canvas.render(canvas.quiet(count), entry);
-        inside
+        let count = (self.choices.len() > SHORT_LIST).then_some(self.matches.len());
+        draw_search_frame(canvas, body, height, &self.title, &self.field, count)
     }
 
     pub fn draw_rows(&self, canvas: &mut Canvas<'_>, mut area: Rect) {
@@ -113,4 +97,37 @@ impl NarrowingList {
             canvas.render(line, place);
         }
     }
+}
+
+/// The rows by which `key` moves the cursor, if it does. Letters are for the text, so these keys are fixed.
+pub fn distance(key: KeyEvent, page: usize) -> Option<isize> {
+    let page = page.max(1) as isize;
+    match key.code {
+        KeyCode::Up | KeyCode::BackTab => Some(-1),
+        KeyCode::Down | KeyCode::Tab => Some(1),
+        KeyCode::PageUp => Some(-page),
+        KeyCode::PageDown => Some(page),
+        _ => None,
+    }
+}
+
+/// Draws a dialog with `field` and the `count` of its matches at the top, and returns the room below them.
+pub fn draw_search_frame(
+    canvas: &mut Canvas<'_>,
+    body: Rect,
+    height: u16,
+    title: &str,
+    field: &Field,
+    count: Option<usize>,
+) -> Rect {
+    let width = (body.width * 2 / 3).clamp(84, 110);
+    let mut inside = canvas.dialog(centred(body, width, height), title);
+
+    let mut entry = take_top(&mut inside, 1);
+    let count = count.map(|count| format!(" {} ", grouped(count))).unwrap_or_default();
+    canvas.render(Span::styled(" › ", canvas.theme.key), take_left(&mut entry, 3));
+    let room = entry.width.saturating_sub(count.len() as u16);
+    canvas.render(&field.area, take_left(&mut entry, room));
+    canvas.render(canvas.quiet(count), entry);
+    inside
 }

@@ -2,6 +2,8 @@
 
 mod field;
 mod file_picker;
+mod gene_picker;
+mod gene_search;
 mod help;
 mod inspector;
 mod list;
@@ -12,6 +14,7 @@ mod text_editor;
 
 pub use field::{looks_like_a_path, one_line, text_area, typed_path};
 pub use file_picker::FilePicker;
+pub use gene_picker::GenePicker;
 pub use help::Help;
 pub use inspector::Inspector;
 pub use picker::{Item, Picker};

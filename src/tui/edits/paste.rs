@@ -1,8 +1,10 @@
-//! Where a paste goes when nothing is being typed: by its content, to a file, the sequences or the matrix.
+//! Where a paste goes when nothing is being typed: by its content, to a file, the genes, the sequences or the matrix.
 
+use super::genes;
 use super::motifs::paste_matrix;
 use crate::formats::content::Content;
 use crate::formats::matrix;
+use crate::session::GeneChoice;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, FileCommand};
 use crate::tui::dialogs::{looks_like_a_path, one_line, typed_path};
@@ -14,6 +16,8 @@ const SHORTEST_OLIGO: usize = 20;
 pub fn paste(text: &str, context: &mut Context<'_>) {
     if let Some(line) = one_line(text).filter(|line| looks_like_a_path(line) && !line.starts_with('>')) {
         context.ask(Command::File(FileCommand::Open { path: typed_path(&line), purpose: Purpose::Anything }));
+    } else if let Some(names) = genes::names_in_paste(text, context) {
+        genes::choose(GeneChoice::Names(names), context);
     } else if is_meant_as_sequences(text, context.state) {
         context.state.change("paste sequences", |document, _| {
             document.drop_sequences();

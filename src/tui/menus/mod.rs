@@ -11,7 +11,7 @@ pub use self::export::export_menu;
 pub use self::start::start_menu;
 use super::actions::Action;
 use super::context::{Command, Context, Handled};
-use super::dialogs::{FilePicker, Help, Item, Picker, TextEditor};
+use super::dialogs::{FilePicker, GenePicker, Help, Item, Picker, TextEditor};
 use super::edits;
 use super::files::Purpose;
 use super::state::State;
@@ -24,17 +24,24 @@ pub fn perform(action: Action, context: &mut Context<'_>) -> Handled {
         Action::Palette => context.open_dialog(palette(context)),
         Action::Help => context.open_dialog(Help::default()),
         Action::FindMotif => context.open_dialog(motif_picker(context.state)),
+        Action::FindGene => find_gene(context),
         Action::Notes => context.open_dialog(TextEditor::of_notes(&context.state.document)),
         Action::TypeSequences => context.open_dialog(TextEditor::of_sequences(&context.state.document)),
-        Action::Open => {
-            context.open_dialog(FilePicker::to_open("Open sequences, motifs or a session", Purpose::Anything))
-        }
+        Action::Open => context
+            .open_dialog(FilePicker::to_open("Open sequences, motifs, regions, genes or a session", Purpose::Anything)),
         Action::OpenMotifs => context.open_dialog(FilePicker::to_open("Open motifs", Purpose::Motifs)),
         Action::OpenSequences => context.open_dialog(FilePicker::to_open("Open sequences", Purpose::Sequences)),
         Action::AddSequences => context.open_dialog(FilePicker::to_open("Add sequences", Purpose::MoreSequences)),
         _ => return Handled::No,
     }
     Handled::Yes
+}
+
+fn find_gene(context: &mut Context<'_>) {
+    match context.state.settings().annotation.clone() {
+        Some(path) => context.open_dialog(GenePicker::new(path, edits::genes::choose)),
+        None => context.open_dialog(FilePicker::to_open("First open the genome's GTF or GFF3", Purpose::Anything)),
+    }
 }
 
 /// Every action and every setting.

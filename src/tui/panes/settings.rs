@@ -103,6 +103,12 @@ fn value_line(
 
 /// The numbers that a setting comes to. Stale ones give way to dots, in as many lines, so that nothing jumps.
 fn details(setting: Setting, results: &Results, is_selected: bool) -> Vec<String> {
+    if setting == Setting::Genes
+        && is_selected
+        && let Some(data) = results.data.done().filter(|data| data.annotation().is_some())
+    {
+        return [&data.sequences.notes[..], &data.sequences.warnings].concat();
+    }
     let Some(setup) = results.model.last() else { return Vec::new() };
     let model = &setup.search.model;
     let dots = |lines: usize| vec!["…".to_owned(); lines];

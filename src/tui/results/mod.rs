@@ -88,8 +88,8 @@ impl Results {
         let last_valid = state.motif().or(self.model.last().map(|setup| setup.search.model.motif()));
         let request = state.document.request(last_valid.map(Arc::as_ref).filter(|motif| !motif.undecided));
         if self.data.key().is_some_and(|key| key.reloads != state.reloads) {
-            // A new loader has read nothing yet.
-            discard(Some(std::mem::take(&mut self.loader)));
+            let renewed = self.loader.renewed();
+            discard(Some(std::mem::replace(&mut self.loader, renewed)));
             discard(self.latest.take());
         }
         let loader = self.loader.clone();

@@ -15,7 +15,10 @@ pub fn fault(canvas: &mut Canvas<'_>, area: &mut Rect, scene: &Scene<'_>) {
     let settings = canvas.keys.way_to(Action::SettingsPane);
     let may_be_the_regions = scene.results.data.error().is_some() && scene.state.settings().regions.is_some();
     let regions = if may_be_the_regions { ", where regions can be set to none" } else { "" };
-    let way_out = format!("{undo} undoes the last change; {settings} goes to the settings{regions}.");
+    let has_genes = scene.results.data.error().is_some() && scene.state.settings().genes.is_some();
+    let genes =
+        if has_genes { format!("{} finds a gene; ", canvas.keys.way_to(Action::FindGene)) } else { String::new() };
+    let way_out = format!("{genes}{undo} undoes the last change; {settings} goes to the settings{regions}.");
     canvas.prose(area, &way_out, canvas.theme.quiet);
 }
 
@@ -29,6 +32,8 @@ pub fn why_nothing(canvas: &mut Canvas<'_>, mut area: Rect, scene: &Scene<'_>) {
         "Loading the sequences…".to_owned()
     } else if !state.document.has_sequences() {
         format!("No sequences yet. Press {} to open a FASTA file, or paste some.", key(Action::Open))
+    } else if state.document.request(None).lacks_genes() {
+        format!("No gene yet. Press {} to find one by name, or open or paste a list of genes.", key(Action::FindGene))
     } else if state.entry().is_none() {
         format!(
             "No motif yet. Press {} to find one by name, {} to rank JASPAR by enrichment in these sequences, \

@@ -2,6 +2,7 @@
 
 mod commands;
 mod events;
+mod genes;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,8 +11,9 @@ use std::time::{Duration, Instant};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use self::genes::GenePrompts;
 use super::config::Config;
-use super::context::{Command, Context, Dialog, Order, Scene};
+use super::context::{Command, Context, Dialog, Handled, Order, Scene};
 use super::files::{AutosaveState, Opened, OpenedSession, Slot, Snapshot};
 use super::jobs::{Activity, Waker, discard};
 use super::menus::start_menu;
@@ -35,6 +37,7 @@ pub struct Workbench {
     panes: Panes,
     dialog: Option<Box<dyn Dialog>>,
     storage: Storage,
+    gene_prompts: GenePrompts,
     orders: Vec<Order>,
     waker: Waker,
 }
@@ -84,6 +87,7 @@ impl Workbench {
             panes: Panes::new(&blank),
             dialog: None,
             storage: Storage::new(state_folder.clone(), &waker)?,
+            gene_prompts: GenePrompts::default(),
             orders: Vec::new(),
             waker,
         };
@@ -118,6 +122,7 @@ impl Workbench {
         discard(Some(std::mem::replace(&mut self.shared.results, Results::new()?)));
         self.panes = Panes::new(&opened.session);
         self.dialog = None;
+        self.gene_prompts = GenePrompts::default();
 
         let state = &mut self.shared.state;
         *state = State::new(&opened.session, opened.file.clone());
@@ -173,6 +178,11 @@ impl Workbench {
             self.run_commands();
             self.follow_results();
         }
+        if self.offer_genes() == Handled::Yes {
+            self.run_commands();
+            self.follow_results();
+        }
+        self.tell_gene_warnings();
         self.storage.start_check_if_due(&self.shared.context());
         self.storage.autosave(self.autosave_state(false));
     }

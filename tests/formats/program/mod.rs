@@ -1,6 +1,7 @@
 //! Tests that run the program.
 
 mod coordinates;
+mod genes;
 mod hits;
 mod inputs;
 mod matrix_cases;

@@ -22,7 +22,7 @@ fn genome() -> Folder {
 }
 
 impl Folder {
-    fn messages(&self, arguments: &str) -> String {
+    pub(super) fn messages(&self, arguments: &str) -> String {
         String::from_utf8(self.run(arguments, b"").stderr).unwrap()
     }
 }
