@@ -4,16 +4,11 @@
 //! matrices agree at the offset and orientation at which the hits lie. Unlike motifs that merely overlap stay apart.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::similar::rough_profile;
-use crate::alphabet::Strand;
 use crate::motif::Motif;
+use crate::motif::profile::{PlacedProfile, StrandedProfile};
 use crate::sequence::Place;
-
-/// Two hits are one site if their matrices agree at least this well.
-const LEAST_AGREEMENT: f32 = 0.7;
 
 /// A hit of one of several motifs.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,7 +36,7 @@ pub fn leaders(hits: &[MotifHit], motifs: &[Arc<Motif>]) -> Vec<usize> {
 /// Finds the [`leaders`] of one set of hits after another, and prepares each matrix only once, when it is needed.
 pub(crate) struct SiteMatcher<'a> {
     motifs: &'a [Arc<Motif>],
-    profiles: Vec<OnceCell<Profile>>,
+    profiles: Vec<OnceCell<StrandedProfile>>,
 }
 
 /// A hit with the letters that it covers.
@@ -94,31 +89,20 @@ impl<'a> SiteMatcher<'a> {
 
             let first = pile.partition_point(|other| other.start + widest <= leader.start);
             for other in pile[first..].iter().take_while(|other| other.start < leader.end) {
-                if leaders[other.index] == UNCLAIMED && self.are_one_site(leader, other) {
+                if leaders[other.index] == UNCLAIMED
+                    && other.end > leader.start
+                    && self.placed_profile(leader).is_same_site_as(&self.placed_profile(other))
+                {
                     leaders[other.index] = leader.index;
                 }
             }
         }
     }
 
-    fn are_one_site(&self, a: &Window, b: &Window) -> bool {
-        if a.hit.motif == b.hit.motif && a.start == b.start {
-            return true;
-        }
-        let shared = a.start.max(b.start)..a.end.min(b.end);
-        !shared.is_empty() && agreement(self.part(a, &shared), self.part(b, &shared)) >= LEAST_AGREEMENT
-    }
-
-    /// The columns of a window's matrix that lie on the letters `shared`.
-    fn part(&self, window: &Window, shared: &Range<usize>) -> &[f32] {
-        let motif = &self.motifs[window.hit.motif];
-        let profile = self.profiles[window.hit.motif].get_or_init(|| Profile::new(motif));
-        let cells = match window.hit.place.strand() {
-            Strand::Plus => &profile.plus,
-            Strand::Minus => &profile.minus,
-        };
-        let letters = motif.table.letters();
-        &cells[(shared.start - window.start) * letters..(shared.end - window.start) * letters]
+    fn placed_profile(&self, window: &Window) -> PlacedProfile<'_> {
+        let motif = window.hit.motif;
+        let profile = self.profiles[motif].get_or_init(|| StrandedProfile::new(&self.motifs[motif]));
+        profile.at(window.start, window.hit.place.strand())
     }
 }
 
@@ -132,30 +116,4 @@ fn first_pile_length(windows: &[Window]) -> usize {
         end = end.max(window.end);
     }
     windows.len()
-}
-
-/// A matrix's departures from even frequencies, scaled to a length of 1, as they lie along each strand.
-struct Profile {
-    plus: Vec<f32>,
-    minus: Vec<f32>,
-}
-
-impl Profile {
-    fn new(motif: &Motif) -> Self {
-        let plus: Vec<f32> = rough_profile(motif).cells().iter().map(|&cell| cell as f32).collect();
-        let minus = plus.iter().rev().copied().collect();
-        Self { plus, minus }
-    }
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// The cosine of one whole matrix with the columns of the other that it lies on, whichever way round is higher.
-///
-/// So a short matrix agrees with a long one that holds it, but not with one that only shares its edge.
-fn agreement(a: &[f32], b: &[f32]) -> f32 {
-    let shorter_length = dot(a, a).min(dot(b, b)).sqrt();
-    if shorter_length > 0.0 { dot(a, b) / shorter_length } else { 0.0 }
 }

@@ -6,10 +6,10 @@
 
 use std::sync::Arc;
 
-use super::statistics::log2_sum;
 use crate::Result;
 use crate::alphabet::{Alphabet, Strand, Strands};
-use crate::motif::{Counts, Motif, Table};
+use crate::motif::profile::{profile_of, rough_profile};
+use crate::motif::{Motif, Table};
 
 /// The best way to lay one matrix under another.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -69,31 +69,8 @@ pub(super) fn is_palindromic(motif: &Motif) -> bool {
     profile.cells().iter().zip(mirror.cells()).map(|(a, b)| a * b).sum::<f64>() >= LEAST_SIMILARITY
 }
 
-pub(super) fn rough_profile(motif: &Motif) -> Table {
-    profile_of(&motif.counts(None).unwrap_or_else(|| weights_as_counts(&motif.table)))
-}
-
-/// Reads weights as bits. Their base is unknown, but this is close enough to tell how far an edit moved them.
-fn weights_as_counts(weights: &Table) -> Counts {
-    let mut shares = weights.clone();
-    for column in shares.columns_mut() {
-        let log2_total = log2_sum(column);
-        for cell in column {
-            *cell = libm::exp2(*cell - log2_total);
-        }
-    }
-    Counts::new(shares)
-}
-
 pub(super) fn profile(motif: &Motif) -> Result<Table> {
     Ok(profile_of(&motif.counts_for("comparison", None)?))
-}
-
-/// The departures from even frequencies, scaled to a length of 1. Those of a flat matrix are all 0.
-fn profile_of(counts: &Counts) -> Table {
-    let departures = counts.frequencies().map(|_, share| share - 1.0 / counts.letters() as f64);
-    let length = departures.cells().iter().map(|cell| cell * cell).sum::<f64>().sqrt();
-    departures.map(|_, cell| if length > 1e-9 { cell / length } else { 0.0 })
 }
 
 pub(super) fn strands_to_try(query: &Motif, other: &Motif) -> Strands {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::console::Console;
 use crate::Result;
 use crate::error::bail;
-use crate::formats::{files, motif_source, svg};
+use crate::formats::{files, motif_source};
 use crate::motif::Motif;
 use crate::session::{Data, Request, Settings, account};
-use crate::study::{Monitor, Report};
+use crate::study::{Monitor, Report, figure};
 use crate::text::grouped;
 
 /// The flags that every command takes.
@@ -123,10 +123,10 @@ impl Batch {
     }
 
     /// Writes the plots first, since a reader such as `head` may end the program during the table.
-    pub fn write_report(&self, report: &dyn Report, plot_file: Option<&Path>) -> Result<()> {
+    pub fn write_report(&self, report: &dyn Report, data: &Data, plot_file: Option<&Path>) -> Result<()> {
         let monitor = self.monitor();
         if let Some(path) = plot_file {
-            files::write_text(path, &svg::plots(&report.plots(monitor.progress)?))?;
+            files::write_text(path, &figure(report.plots(monitor.progress)?, data))?;
         }
         self.write(|out| report.write(out, &monitor))
     }

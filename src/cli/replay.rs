@@ -15,7 +15,7 @@ use crate::formats::motif_source;
 use crate::session::Document;
 use crate::session_file::{ResultDigest, Session};
 use crate::study::registry::{self, REPLAYS, ReplayEntry};
-use crate::study::{Declaration, Inputs, ListHits, MotifsNeeded, Scan, SequencesNeeded, Study, one_of, scan};
+use crate::study::{Declaration, Inputs, ListHits, MotifsNeeded, RowOrder, Scan, SequencesNeeded, Study, one_of, scan};
 use crate::text::{counted, printable};
 use crate::{Error, Result};
 
@@ -38,7 +38,7 @@ pub struct Flags {
     #[arg(value_parser = PossibleValuesParser::new(REPLAYS.iter().map(|entry| entry.declaration.name)))]
     show: String,
     /// Print a verdict instead, and fail if an input or the result differs from what was saved
-    #[arg(long, conflicts_with_all = ["allow_changed", "format", "show", "plot"])]
+    #[arg(long, conflicts_with_all = ["allow_changed", "format", "sort", "show", "plot"])]
     check: bool,
     /// Run even if an input has changed
     #[arg(long)]
@@ -46,6 +46,9 @@ pub struct Flags {
     /// How to write the hits [default: as saved]
     #[arg(long, value_parser = one_of::<Format>())]
     format: Option<Format>,
+    /// The order of the rows [default: as saved]
+    #[arg(long, value_name = "ORDER", value_parser = one_of::<RowOrder>())]
+    sort: Option<RowOrder>,
     /// Also draw the study's plots as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -85,7 +88,7 @@ pub fn run(flags: Flags, given: &GivenSettings, batch: &mut Batch) -> Result<()>
         scan::warn_if_misnamed(batch.output(), session.output, &batch.monitor());
     }
     let report = study(&inputs, &batch.monitor())?;
-    batch.write_report(&*report, flags.plot.as_deref())
+    batch.write_report(&*report, &inputs.data, flags.plot.as_deref())
 }
 
 impl Flags {
@@ -100,6 +103,9 @@ impl Flags {
         if self.format.is_some() && !self.prints_hits() {
             usage_error(&format!("--format is for hits, and `{command}` prints TSV"));
         }
+        if self.sort.is_some() && !is_default {
+            usage_error(&format!("`{command}` does not use --sort"));
+        }
         if self.plot.is_some() && declaration.plots.is_none() {
             usage_error(&format!("`{command}` has no plot"));
         }
@@ -113,6 +119,9 @@ impl Flags {
         let mut session = Session::open(&self.session)?;
         registry::check_saved_options(&session).map_err(|error| error.in_file(self.session.display()))?;
         session.output = self.format.unwrap_or(session.output);
+        if let Some(order) = self.sort {
+            scan::set_order(&mut session, order);
+        }
         for document in std::iter::once(&mut session.document).chain(&mut session.discovery) {
             document.settings = given.applied_to(document.settings.clone())?;
         }

@@ -99,7 +99,7 @@ pub fn run(entry: &CommandEntry, matches: &ArgMatches, given: &GivenSettings, ba
 
     batch.console.begin(declaration.activity);
     let report = study.execute(&inputs, &batch.monitor())?;
-    batch.write_report(&*report, files.plot.as_deref())
+    batch.write_report(&*report, &inputs.data, files.plot.as_deref())
 }
 
 /// The settings of the command line. The program ends if it gives one that the study would neither use nor save.

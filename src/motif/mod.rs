@@ -7,6 +7,7 @@ mod background;
 mod distribution;
 pub mod edit;
 mod model;
+pub(crate) mod profile;
 mod pseudocount;
 mod range;
 mod resolution;

@@ -23,6 +23,7 @@ mod thin;
 use std::cmp::Ordering;
 
 pub use cutoff::{Cutoff, Threshold};
+pub(crate) use result::RowSource;
 pub use result::ScanResult;
 pub use rows::{Row, Rows};
 pub use search::Search;

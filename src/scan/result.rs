@@ -7,13 +7,14 @@ use super::scanner::Scanner;
 use super::thin::Thinner;
 use super::{Cutoff, Hit, Rows, Search, Threshold};
 use crate::memory::fallibly;
+use crate::motif::Motif;
 use crate::sequence::Sequences;
 use crate::{Progress, Result};
 
 /// What a [`Search`] found. The counts and q-values cover every hit, whether it is held or not.
 pub struct ScanResult {
     scanner: Scanner,
-    q_values: QValues,
+    q_values: Arc<QValues>,
     /// The number of hits that [`Search::keep`] leaves.
     pub count: usize,
     /// The number of windows inside the cutoff, before [`Search::keep`] thins them.
@@ -67,7 +68,7 @@ impl ScanResult {
         let windows = scanner.search.window_counts();
         Ok(Self {
             scanner,
-            q_values: tally.into_q_values(windows.scored),
+            q_values: Arc::new(tally.into_q_values(windows.scored)),
             count: best.offered,
             unthinned,
             windows: windows.scored,
@@ -114,6 +115,27 @@ impl ScanResult {
     /// A reader of the other columns of this result's hits.
     pub fn rows(&self) -> Rows<'_> {
         Rows::new(self.search()).with_q_values(&self.q_values)
+    }
+
+    /// What gives the columns of this result's hits after the result itself is gone.
+    pub(crate) fn row_source(&self) -> RowSource {
+        RowSource { search: self.search().clone(), q_values: self.q_values.clone() }
+    }
+}
+
+/// A finished search without its hits and its filter. It is small enough to keep for each motif of a library.
+pub(crate) struct RowSource {
+    pub search: Search,
+    q_values: Arc<QValues>,
+}
+
+impl RowSource {
+    pub fn rows(&self) -> Rows<'_> {
+        Rows::new(&self.search).with_q_values(&self.q_values)
+    }
+
+    pub fn motif(&self) -> &Motif {
+        self.search.model.motif()
     }
 }
 

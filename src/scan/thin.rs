@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Hit, Search};
 use crate::alphabet::{Strand, Strands};
+use crate::motif::profile::StrandedProfile;
 use crate::sequence::{Locus, Sequences};
 
 /// Scores are compared on a grid of this many steps per bit, because equal scores can differ in their last bits,
@@ -27,6 +28,9 @@ pub enum Keep {
     NonOverlapping,
     /// The best hit of each record.
     BestPerSequence,
+    /// The best of the hits that describe one site, such as the two strands of a palindrome. In a scan for several
+    /// motifs, those of different motifs then compete by p-value: see [`crate::analysis::same_site`].
+    BestPerSite,
 }
 
 /// A hit that may yet be dropped.
@@ -68,6 +72,8 @@ pub(super) struct Thinner<'a> {
     keep: Keep,
     width: usize,
     steps_per_bit: f64,
+    /// Where only hits of the same site compete, what tells them from those that merely overlap.
+    profile: Option<StrandedProfile>,
     current: Option<CurrentRecord>,
     /// Whether hits compete with those of other regions on their chromosome.
     spans_regions: bool,
@@ -85,7 +91,8 @@ pub(super) struct Thinner<'a> {
 
 impl<'a> Thinner<'a> {
     pub fn new(search: &'a Search) -> Self {
-        let spans_regions = search.keep == Keep::NonOverlapping && search.reports_sites_once();
+        let spans_regions =
+            matches!(search.keep, Keep::NonOverlapping | Keep::BestPerSite) && search.reports_sites_once();
         let may_be_unsorted = spans_regions && search.strands != Strands::Both && search.sequences.has_region_strands();
         let may_repeat =
             search.reports_sites_once() && !search.skips_repeats() && search.sequences.has_overlaps(search.strands);
@@ -94,6 +101,7 @@ impl<'a> Thinner<'a> {
             keep: search.keep,
             width: search.width(),
             steps_per_bit: search.model.resolution.steps_per_bit(STEPS_PER_BIT),
+            profile: (search.keep == Keep::BestPerSite).then(|| StrandedProfile::new(search.model.motif())),
             current: None,
             spans_regions,
             reversed: Vec::new(),
@@ -172,7 +180,7 @@ impl<'a> Thinner<'a> {
             Keep::All => self.keep_first(self.pending.len()),
             Keep::BestStrand => self.keep_best_of(|a, b| a.group == b.group && a.start == b.start, stream),
             Keep::BestPerSequence => self.keep_best_of(|a, b| a.group == b.group, stream),
-            Keep::NonOverlapping => self.keep_non_overlapping(stream),
+            Keep::NonOverlapping | Keep::BestPerSite => self.keep_best_of_overlapping(stream),
         }
         if let Some(reported) = &mut self.reported {
             let sequences = self.sequences;
@@ -200,8 +208,12 @@ impl<'a> Thinner<'a> {
         self.keep_first(self.pending.len().saturating_sub(undecided));
     }
 
-    fn keep_non_overlapping(&mut self, stream: Stream) {
-        let fates = overlap_fates(&self.pending, self.width, stream);
+    fn keep_best_of_overlapping(&mut self, stream: Stream) {
+        let compete = |a: &Candidate, b: &Candidate| match &self.profile {
+            Some(profile) => profile.at(a.start, a.strand).is_same_site_as(&profile.at(b.start, b.strand)),
+            None => true,
+        };
+        let fates = overlap_fates(&self.pending, self.width, stream, compete);
         // Hits are returned in order, so those after an undecided one must wait with it.
         let decided = fates.iter().position(|&fate| fate == Fate::Undecided).unwrap_or(fates.len());
 
@@ -225,11 +237,16 @@ enum Fate {
     Undecided,
 }
 
-/// From the best down, a hit is kept unless a kept one overlaps it.
+/// From the best down, a hit is kept unless a kept one overlaps it and the two `compete`.
 ///
 /// While the stream is open, a hit near its end may yet be overlapped by a better one. It stays undecided, and so do
 /// the weaker hits that it overlaps.
-fn overlap_fates(candidates: &[Candidate], width: usize, stream: Stream) -> Vec<Fate> {
+fn overlap_fates(
+    candidates: &[Candidate],
+    width: usize,
+    stream: Stream,
+    compete: impl Fn(&Candidate, &Candidate) -> bool,
+) -> Vec<Fate> {
     let count = candidates.len();
     let overlap = |a: usize, b: usize| {
         candidates[a].group == candidates[b].group && candidates[a].start.abs_diff(candidates[b].start) < width
@@ -247,7 +264,7 @@ fn overlap_fates(candidates: &[Candidate], width: usize, stream: Stream) -> Vec<
 
         let before = (0..index).rev().take_while(|&other| overlap(index, other));
         let after = (index + 1..count).take_while(|&other| overlap(index, other));
-        for other in before.chain(after) {
+        for other in before.chain(after).filter(|&other| compete(&candidates[index], &candidates[other])) {
             if !is_undecided {
                 fates[other] = Fate::Dropped;
             } else if fates[other] == Fate::Unvisited {

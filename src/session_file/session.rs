@@ -48,7 +48,6 @@ impl Session {
     }
 
     /// Stores the options of the study `name`, unless they are its defaults.
-    #[cfg(feature = "app")]
     pub(crate) fn set_options<T: serde::Serialize + Default + PartialEq>(&mut self, name: &str, options: &T) {
         self.studies.remove(name);
         if *options != T::default()

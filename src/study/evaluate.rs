@@ -16,7 +16,7 @@ use crate::analysis::evaluate::{Evaluation, HitCounts, POSITION_BINS, rank};
 use crate::analysis::look_alikes::explain;
 use crate::error::bail;
 use crate::formats::jaspar_core;
-use crate::plot::{Axis, Plot, Role, Shape};
+use crate::plot::{Axis, Plot, Role, Shape, all_of};
 use crate::session::{Entry, Setting};
 use crate::session_file::Session;
 use crate::text::counted;
@@ -233,15 +233,17 @@ impl Report for Ranking {
 /// The ROC curve and the places of the best hits, if the input supports them.
 pub(crate) fn plots(evaluation: &Evaluation, baseline: Option<&Evaluation>) -> Vec<Plot> {
     match evaluation.auroc {
-        Some(auroc) => vec![roc_plot(evaluation, auroc, baseline), centrality_plot(evaluation)],
+        Some(auroc) => {
+            all_of(&evaluation.motif, vec![roc_plot(evaluation, auroc, baseline), centrality_plot(evaluation)])
+        }
         None => Vec::new(),
     }
 }
 
 fn roc_plot(evaluation: &Evaluation, auroc: f64, baseline: Option<&Evaluation>) -> Plot {
-    let x = Axis::new("share of controls", 0.0, 1.0);
-    let y = Axis::new("share of sequences", 0.0, 1.0);
-    let mut plot = Plot::new("ROC", x, y).with("", Shape::Line, Role::Reference, [(0.0, 0.0), (1.0, 1.0)]);
+    let x = Axis::new("share of controls", 0.0, 1.0).printed_as("share of controls that reach a score");
+    let y = Axis::new("share of sequences", 0.0, 1.0).printed_as("share of sequences that reach it");
+    let mut plot = Plot::new("ROC", x, y).with("chance", Shape::Line, Role::Reference, [(0.0, 0.0), (1.0, 1.0)]);
     if let Some(baseline) = baseline
         && let Some(auroc) = baseline.auroc
     {
@@ -258,8 +260,9 @@ fn centrality_plot(evaluation: &Evaluation) -> Plot {
     let input = histogram(&evaluation.input);
     let control = histogram(&evaluation.control);
     let heights = input.iter().chain(&control).map(|&(_, sequences)| sequences);
-    let y = Axis::spanning("sequences", heights.chain([0.0, 1.0]));
-    Plot::new("Best hits", Axis::new("% from the centre", -50.0, 50.0), y)
+    let y = Axis::counting("sequences", heights.fold(0.0, f64::max) as usize);
+    let x = Axis::new("% from the centre", -50.0, 50.0);
+    Plot::new("Best hits", x.printed_as("position of each sequence's best hit (% of its length from the centre)"), y)
         .with("control", Shape::Line, Role::Reference, control)
         .with("input", Shape::Line, Role::Main, input)
 }

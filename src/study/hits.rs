@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use super::{Declaration, HitColumn, HitFilter, Inputs, Monitor, Preview, Replay, Report, Scan, Study};
-use crate::formats::hits::{Format, Writer};
+use super::scan::merging::{Merger, folds_motifs};
+use super::{Declaration, HitColumn, HitFilter, Inputs, Monitor, Preview, Replay, Report, RowOrder, Scan, Study};
+use crate::formats::hits::{Format, Site, Writer};
 use crate::memory::fallibly;
-use crate::scan::{Hit, Rows, ScanResult, Search};
+use crate::scan::{Hit, RowSource, Rows, ScanResult, Search};
 use crate::session_file::Session;
 use crate::text::{choice, grouped};
 use crate::{Progress, Result};
@@ -157,10 +158,14 @@ impl HitList {
     /// Writes the hits in `format`, and returns their number.
     pub fn write_counting(&self, format: Format, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<usize> {
         let progress = monitor.progress;
-        let writer = Writer { format, columns: self.inputs.region_columns() };
+        let writer = self.inputs.hit_writer(format);
         super::scan::advise_lifting(&self.inputs, format, monitor);
         let is_sorted = self.options.arrangement.has_chosen_order();
         out.write_all(&writer.header())?;
+
+        if folds_motifs(&self.inputs) {
+            return self.write_folded(&writer, out, progress);
+        }
 
         let mut count = 0;
         for motif in &self.inputs.motifs {
@@ -180,6 +185,43 @@ impl HitList {
             }
         }
         Ok(count)
+    }
+
+    /// Writes the sites that each motif keeps against the others, one motif after another.
+    fn write_folded(&self, writer: &Writer, out: &mut dyn Write, progress: &Progress) -> Result<usize> {
+        let is_sorted = self.options.arrangement.has_chosen_order();
+        let mut count = 0;
+        let mut write = |sources: &[RowSource], sites: &mut Vec<Site>| {
+            let arranged = self.arranged(sources, &std::mem::take(sites), progress)?;
+            count += arranged.len();
+            arranged.chunks(BATCH).try_for_each(|batch| writer.write_sites(sources, batch, out))
+        };
+
+        let mut waiting: Vec<Site> = Vec::new();
+        let merger = Merger::of_all_motifs(&self.inputs, RowOrder::Motif, progress)?;
+        let sources = merger.for_each_batch(progress, |sources, sites| {
+            for site in sites {
+                let is_next_motif = waiting.last().is_some_and(|last| last.motif != site.motif);
+                if is_next_motif || !is_sorted && waiting.len() >= BATCH {
+                    write(sources, &mut waiting)?;
+                }
+                waiting.push(site.clone());
+            }
+            Ok(())
+        })?;
+        write(&sources, &mut waiting)?;
+        Ok(count)
+    }
+
+    /// Those of one motif's `sites` that pass the filter, in the order in which they are written.
+    fn arranged(&self, sources: &[RowSource], sites: &[Site], progress: &Progress) -> Result<Vec<Site>> {
+        let Some(source) = sites.first().map(|site| &sources[site.motif]) else { return Ok(Vec::new()) };
+        let hits: Vec<Hit> = sites.iter().map(|site| site.hit).collect();
+        let mut order = self.options.arrangement.order(&hits, source.rows(), &source.search, progress)?;
+        if !self.options.arrangement.has_chosen_order() {
+            order.sort_unstable();
+        }
+        Ok(order.into_iter().map(|index| sites[index as usize].clone()).collect())
     }
 
     fn in_chosen_order(

@@ -7,9 +7,9 @@ use super::monitor::MOST_REMARKS;
 use super::{Declaration, Monitor, MotifsNeeded};
 use crate::analysis::control::InputAndControl;
 use crate::error::bail;
-use crate::formats::hits::RegionColumns;
+use crate::formats::hits::{Format, RegionColumns, Writer};
 use crate::motif::Motif;
-use crate::scan::{ScanResult, Search};
+use crate::scan::{Keep, ScanResult, Search};
 use crate::session::{Data, Request, Settings, Setup, account};
 use crate::text::counted;
 use crate::{Progress, Result};
@@ -126,9 +126,10 @@ impl Inputs {
         self.data.with_control(self.settings.strands(alphabet), self.settings.seed, progress)
     }
 
-    /// The columns that these sequences and settings add to each hit.
-    pub(crate) fn region_columns(&self) -> RegionColumns {
-        RegionColumns::of(&self.data.sequences, self.settings.upstream)
+    /// A writer of hits with the columns that these sequences and settings add.
+    pub(crate) fn hit_writer(&self, format: Format) -> Writer {
+        let columns = RegionColumns::of(&self.data.sequences, self.settings.upstream);
+        Writer { format, columns, has_also: self.settings.keep == Keep::BestPerSite, ..Writer::default() }
     }
 
     /// The scan of `motif`, to be read batch by batch. Hits that do not fit in a little memory are found again.

@@ -10,7 +10,7 @@ use super::{Declaration, Inputs, Monitor, MotifsNeeded, Preview, Replay, Report,
 use crate::analysis::instances;
 use crate::analysis::{InstancePrior, Posterior};
 use crate::formats::tsv::{self, Cells};
-use crate::plot::{Axis, Plot, Role, Shape};
+use crate::plot::{Axis, Plot, Role, Shape, length_unit};
 use crate::scan::{Search, dense};
 use crate::sequence::{WordBuffer, pieces};
 use crate::session::Setting;
@@ -273,8 +273,9 @@ pub(crate) fn profile(search: &Search, record: usize, progress: &Progress) -> Re
     }
 
     let [plus, minus] = bars_by_strand;
-    let x = Axis::new(format!("position in {}", sequences.record_name(record)), 0.0, span.len() as f64);
-    let y = Axis::new("log2 W", 0.0, model.range.high.max(1.0));
-    let plot = Plot::new("Segment score W", x, y);
+    let x = Axis::new(format!("position in {}", sequences.record_name(record)), 0.0, span.len() as f64).whole();
+    let printed_label = format!("{} ({})", x.label, length_unit(sequences.alphabet()));
+    let y = Axis::new("log2 W", 0.0, model.range.high.max(1.0)).printed_as("log₂ odds against the background (bits)");
+    let plot = Plot::new("Segment score W", x.printed_as(printed_label), y).of(model.motif());
     Ok(plot.with("+ strand", Shape::Bars, Role::Main, plus).with("− strand", Shape::Bars, Role::Second, minus))
 }

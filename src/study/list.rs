@@ -3,9 +3,12 @@
 use std::io::Write;
 use std::sync::Arc;
 
+use strum::IntoEnumIterator;
+
 use super::command::Command;
 use super::table::{Table, count, score, text};
 use super::{Declaration, Inputs, Monitor, MotifsNeeded, Preview, Replay, Report, SequencesNeeded, Study};
+use crate::formats::jaspar_core::{self, Annotation, Field};
 use crate::motif::Motif;
 use crate::session::Setting;
 use crate::session_file::Session;
@@ -14,11 +17,14 @@ use crate::{Progress, Result};
 
 /// List the motifs of a collection as they were read
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(after_help = "Bits are those of the matrix after the pseudocount.
+#[command(
+    after_help = "Bits are those of the matrix after the pseudocount. JASPAR's matrices also have a class, family and species.
 
 Examples:
   motifdeck list streme.xml
-  motifdeck list jaspar:insects")]
+  motifdeck list jaspar:insects
+  motifdeck list jaspar:vertebrates,class=bZIP"
+)]
 pub struct ListMotifs {}
 
 impl Command for ListMotifs {}
@@ -61,6 +67,8 @@ pub struct MotifSummary {
     pub sites: Option<f64>,
     /// Its information content after the pseudocount, or `None` for weights.
     pub bits: Option<f64>,
+    /// Its class, family and species, if it has the ID of a built-in matrix.
+    pub annotation: Option<Annotation>,
 }
 
 impl MotifSummary {
@@ -73,13 +81,13 @@ impl MotifSummary {
         let counts = motif.counts(inputs.settings.nsites);
         let sites = counts.as_ref().map(|counts| counts.sites());
         let bits = counts.map(|counts| counts.probabilities(&pseudocount, background.frequencies()).bits());
-        Ok(Self { motif: motif.clone(), sites, bits })
+        Ok(Self { motif: motif.clone(), sites, bits, annotation: jaspar_core::annotation_of(&motif.id) })
     }
 }
 
 impl Report for MotifList {
     fn write(&self, out: &mut dyn Write, _: &Monitor<'_>) -> Result<()> {
-        Table::<&MotifSummary>::new()
+        let mut table = Table::<&MotifSummary>::new()
             .column("motif_id", |row| text(&row.motif.id))
             .column("motif_name", |row| text(&row.motif.name))
             .column("alphabet", |row| text(row.motif.alphabet.to_string()))
@@ -87,7 +95,15 @@ impl Report for MotifList {
             .column("width", |row| count(row.motif.width()))
             .column("nsites", |row| text(row.sites.map_or("NA".to_owned(), |sites| rounded(sites, 7).to_string())))
             .column("bits", |row| score(row.bits))
-            .column("consensus", |row| text(row.motif.consensus()))
-            .write(out, &self.motifs)
+            .column("consensus", |row| text(row.motif.consensus()));
+        if self.motifs.iter().any(|row| row.annotation.is_some()) {
+            for field in Field::iter() {
+                table = table.column(field.to_string(), move |row| {
+                    let value = row.annotation.unwrap_or_default().field(field);
+                    text(if value.is_empty() { "NA" } else { value })
+                });
+            }
+        }
+        table.write(out, &self.motifs)
     }
 }

@@ -21,6 +21,8 @@ mod command;
 mod declaration;
 pub(crate) mod discover;
 pub(crate) mod evaluate;
+#[cfg(feature = "app")]
+mod figure;
 mod hit_filter;
 mod hits;
 mod inputs;
@@ -48,6 +50,8 @@ pub(crate) use command::one_of;
 pub use declaration::{Declaration, MotifsNeeded, Preview, Replay, Report, SequencesNeeded, Study};
 pub use discover::{Discover, Discoveries, ShuffleResult};
 pub use evaluate::{Evaluate, Library, RankLibrary, Ranking};
+#[cfg(feature = "app")]
+pub(crate) use figure::figure;
 pub use hit_filter::{HitColumn, HitFilter};
 pub use hits::{Arrangement, HitList, ListHits};
 pub use inputs::Inputs;
@@ -56,7 +60,7 @@ pub use list::{ListMotifs, MotifList, MotifSummary};
 pub use map::{HitMap, MapHits};
 pub use matrix::{MatrixOutput, MatrixReport, ShowMatrix};
 pub use monitor::{Monitor, Note};
-pub use scan::{Scan, ScanReport};
+pub use scan::{RowOrder, Scan, ScanReport};
 pub use score::{ScoreWords, ScoredWord, WordScores};
 pub use scores::{CountScores, ScoreCount, ScoreCounts, ScoresReport};
 pub use sequences::{PrintSequences, SelectedSequences};

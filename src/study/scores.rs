@@ -136,7 +136,7 @@ impl ScoreCounts {
         let distribution = ScoreDistribution::sketch(&search.model, progress)?;
         // The lower scores are a flat line, and would take most of the width.
         let lowest = distribution.score_for(0.6).min(threshold.score - 1.0).max(range.low).min(range.high - 1.0);
-        let axis = Axis::new("adj_score (bits)", lowest, range.high);
+        let axis = Axis::new("adj_score (bits)", lowest, range.high).printed_as("score against the background (bits)");
 
         let hits = Histogram::of_hits(result, &axis, progress)?;
         let sample = Histogram::of_sampled_windows(search, &axis, progress)?;
@@ -153,7 +153,7 @@ impl ScoreCounts {
             ScoreCount { adj_score, observed: (bin < BINS).then_some(observed), by_chance }
         };
         let counts: Vec<ScoreCount> = (0..=BINS).map(count_at).collect();
-        let plot = plot(&counts, axis.clone(), &threshold, hits.lowest);
+        let plot = plot(&counts, axis.clone(), &threshold, hits.lowest).of(search.model.motif());
         Ok(Self { motif: search.model.motif().clone(), counts, plot })
     }
 }

@@ -21,7 +21,7 @@ use crate::error::bail;
 use crate::formats::matrix::Options;
 use crate::formats::motif_source;
 use crate::motif::Motif;
-use crate::plot::{Axis, Plot, Role, Shape};
+use crate::plot::{Axis, Plot, Role, Shape, length_unit, motif_label};
 use crate::scan::{Cutoff, Search};
 use crate::sequence::Sequences;
 use crate::session::{Entry, Setting};
@@ -311,25 +311,21 @@ impl SpacingReport {
 pub(crate) fn plots(first: &Motif, spacing: &Spacing) -> Vec<Plot> {
     let bars = spacing.histograms.iter().flat_map(|histogram| &histogram.bars);
     let tallest = bars.map(|bar| bar.count).max().unwrap_or(0);
-    let y = Axis::new(format!("sites at {}", Cutoff::P(spacing.cutoff)), 0.0, round_above(tallest));
+    let y = Axis::counting(format!("sites at {}", Cutoff::P(spacing.cutoff)), tallest);
     let plot_of = |histogram: &Histogram| {
         let Histogram { side, orientation, .. } = histogram;
         let title = format!("{} {side} of {}, {orientation} strand", spacing.partner.title(), first.title());
-        let x = Axis::new("gap in letters", -1.0, histogram.bars.len() as f64);
+        let x = Axis::new("gap in letters", -1.0, histogram.bars.len() as f64).whole();
+        let x = x.printed_as(format!("gap between the two sites ({})", length_unit(first.alphabet)));
         let bars = || histogram.bars.iter().enumerate().filter(|(_, bar)| bar.room > 0);
         let expected = bars().map(|(gap, bar)| (gap as f64, bar.expected.min(y.range.high)));
         let seen = bars().filter(|(_, bar)| bar.count > 0).map(|(gap, bar)| (gap as f64, bar.count as f64));
         let by_chance = Plot::new(title, x, y.clone()).with("by chance", Shape::Line, Role::Reference, expected);
-        by_chance.with("seen", Shape::Bars, Role::Main, seen)
+        let subject = format!("{} and {}", motif_label(first), motif_label(&spacing.partner));
+        Plot { subject, ..by_chance.with("seen", Shape::Columns { width: 0.8 }, Role::Main, seen) }
     };
 
     let mut histograms: Vec<&Histogram> = spacing.histograms.iter().collect();
     histograms.sort_by_key(|histogram| histogram.side != spacing.side || histogram.orientation != spacing.orientation);
     histograms.into_iter().map(plot_of).collect()
-}
-
-/// The first of 1, 2, 5, 10, 20 and so on that reaches `count`. Even a low plot has a tick there.
-fn round_above(count: usize) -> f64 {
-    let power = 10_usize.pow(count.max(1).ilog10());
-    [1, 2, 5].map(|digit| digit * power).into_iter().find(|&round| round >= count).unwrap_or(10 * power) as f64
 }

@@ -13,7 +13,7 @@ use super::{Declaration, Inputs, Monitor, MotifsNeeded, Preview, Replay, Report,
 use crate::analysis::control::InputAndControl;
 use crate::analysis::sweep::{Point, Sweep, sweep};
 use crate::motif::{Motif, Pseudocount};
-use crate::plot::{Axis, Plot, Role, Shape};
+use crate::plot::{Axis, Plot, Role, Shape, all_of};
 use crate::session::Setting;
 use crate::session_file::Session;
 use crate::{Progress, Result};
@@ -184,21 +184,38 @@ impl Report for PseudocountReport {
     }
 
     fn plots(&self, _: &Progress) -> Result<Vec<Plot>> {
-        Ok(plots(&self.motifs[0].sweep, &self.in_use))
+        Ok(all_of(&self.motifs[0].motif, plots(&self.motifs[0].sweep, &self.in_use)))
     }
 }
 
 struct Measure {
     title: &'static str,
     unit: &'static str,
+    /// The label of the axis in a figure.
+    in_words: &'static str,
     value: fn(&Point) -> Option<f64>,
 }
 
 const MEASURES: [Measure; 4] = [
-    Measure { title: "Leave-one-out log-odds", unit: "bits per site", value: |point| Some(point.leave_one_out_bits) },
-    Measure { title: "Hits", unit: "hits", value: |point| point.hits.map(|hits| hits as f64) },
-    Measure { title: "AUROC", unit: "AUROC", value: |point| point.auroc },
-    Measure { title: "Own sites recovered", unit: "share", value: |point| point.recovered },
+    Measure {
+        title: "Leave-one-out log-odds",
+        unit: "bits per site",
+        in_words: "score of a site left out (bits)",
+        value: |point| Some(point.leave_one_out_bits),
+    },
+    Measure {
+        title: "Hits",
+        unit: "hits",
+        in_words: "number of hits",
+        value: |point| point.hits.map(|hits| hits as f64),
+    },
+    Measure { title: "AUROC", unit: "AUROC", in_words: "area under the ROC curve", value: |point| point.auroc },
+    Measure {
+        title: "Own sites recovered",
+        unit: "share",
+        in_words: "share of its own sites that are hits",
+        value: |point| point.recovered,
+    },
 ];
 
 /// One plot for each measure that the sweep has, marking its optimum and `chosen`.
@@ -211,7 +228,9 @@ pub(crate) fn plots(sweep: &Sweep, chosen: &Pseudocount) -> Vec<Plot> {
 
     let plot_of = |measure: &Measure| {
         let values: Vec<f64> = sweep.points.iter().map(measure.value).collect::<Option<_>>()?;
-        let mut plot = Plot::new(measure.title, x.clone(), Axis::spanning(measure.unit, values.iter().copied()));
+        let mut y = Axis::spanning(measure.unit, values.iter().copied()).printed_as(measure.in_words);
+        y.is_whole = y.range.length() > 1.0 && values.iter().all(|value| value.fract() == 0.0);
+        let mut plot = Plot::new(measure.title, x.clone(), y.widened_to_ticks());
         if let Ok(best) = sweep.best {
             plot = plot.marked("optimum", Role::Second, places[best]);
         }

@@ -9,7 +9,7 @@ use super::{Inputs, Monitor, Report};
 use crate::analysis::sweep_cutoff::{CutoffPoint, CutoffSweep, sweep_cutoff};
 use crate::error::bail;
 use crate::motif::Motif;
-use crate::plot::{Axis, Plot, Role, Shape};
+use crate::plot::{Axis, Plot, Role, Shape, all_of};
 use crate::{Progress, Result};
 
 /// The sweeps of the cutoff.
@@ -77,7 +77,7 @@ impl Report for CutoffReport {
     }
 
     fn plots(&self, _: &Progress) -> Result<Vec<Plot>> {
-        Ok(plots(&self.motifs[0].sweep, None))
+        Ok(all_of(&self.motifs[0].motif, plots(&self.motifs[0].sweep, None)))
     }
 }
 
@@ -89,7 +89,7 @@ pub(crate) fn plots(sweep: &CutoffSweep, chosen: Option<usize>) -> Vec<Plot> {
         places.iter().copied().zip(sweep.points.iter().map(value)).collect()
     };
     let marked = |title: &str, y: Axis| {
-        let mut plot = Plot::new(title, x.clone(), y);
+        let mut plot = Plot::new(title, x.clone(), y.widened_to_ticks());
         if let Ok(best) = sweep.best {
             plot = plot.marked("optimum", Role::Second, places[best]);
         }
@@ -107,7 +107,8 @@ pub(crate) fn plots(sweep: &CutoffSweep, chosen: Option<usize>) -> Vec<Plot> {
 
     let sequences = curve(&|point| point.input.with_hit as f64);
     let controls = curve(&|point| point.control.with_hit as f64);
-    let with_hit = marked("With a hit", spanning("sequences", [&sequences, &controls]));
+    let with_hit =
+        marked("With a hit", spanning("sequences", [&sequences, &controls]).whole().printed_as("sequences with a hit"));
 
     let hits = curve(&|point| libm::log10(point.input.hits as f64));
     let control_hits = curve(&|point| libm::log10(point.control.hits as f64));
@@ -116,7 +117,12 @@ pub(crate) fn plots(sweep: &CutoffSweep, chosen: Option<usize>) -> Vec<Plot> {
     let fdr = curve(&|point| point.fdr.unwrap_or(f64::NAN));
     vec![
         both_sides(with_hit, sequences, controls),
-        marked("FDR", Axis::new("share of hits", 0.0, 1.0)).with("", Shape::Line, Role::Main, fdr),
+        marked("FDR", Axis::new("share of hits", 0.0, 1.0).printed_as("false discovery rate")).with(
+            "",
+            Shape::Line,
+            Role::Main,
+            fdr,
+        ),
         both_sides(all_hits, hits, control_hits),
     ]
 }

@@ -181,7 +181,7 @@ fn a_logo_is_well_formed_and_keeps_its_title_as_text() {
     let motif = Motif { id: "<script>".into(), name: "a&b\"".into(), ..only("AC AG") };
     let text = matrix::write(&[model(motif)], Format::Svg, Cutoff::Auto).unwrap();
     let picture = roxmltree::Document::parse(&text).unwrap();
-    assert!(picture.descendants().any(|node| node.text().map(str::trim) == Some("<script> a&b\"")));
+    assert!(picture.descendants().any(|node| node.text().map(str::trim) == Some("a&b\" (<script>)")));
     let height = |letter: roxmltree::Node| -> f64 {
         letter.attribute("transform").unwrap().trim_end_matches(')').rsplit(' ').next().unwrap().parse().unwrap()
     };

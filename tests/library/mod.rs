@@ -17,6 +17,7 @@ mod planted;
 mod plots;
 mod pvalues;
 mod repeats;
+mod same_site;
 mod sampler;
 mod sequences;
 mod shuffle;

@@ -1,16 +1,19 @@
 //! The numbers in the plots.
 
+use std::io::Write;
+
 use motifdeck::alphabet::Alphabet::Dna;
 use motifdeck::alphabet::{Strand, Strands};
 use motifdeck::analysis::control::InputAndControl;
 use motifdeck::analysis::evaluate::Evaluation;
 use motifdeck::analysis::statistics::area_under;
 use motifdeck::analysis::sweep::sweep;
-use motifdeck::motif::Kind;
+use motifdeck::motif::{Kind, Motif};
 use motifdeck::plot::{Axis, Plot};
-use motifdeck::scan::{ScanResult, Search};
+use motifdeck::scan::ScanResult;
 use motifdeck::study::instances::profile;
-use motifdeck::study::{self, HitFilter, ScoreCounts};
+use motifdeck::study::map::SiteMap;
+use motifdeck::study::{self, HitFilter, Inputs, ScoreCounts};
 
 use super::fixtures::*;
 use super::plain;
@@ -23,8 +26,14 @@ fn scores_plot(found: &ScanResult) -> Plot {
     ScoreCounts::new(found, &idle()).unwrap().plot
 }
 
-fn map_plot(search: &Search, upstream: Option<usize>) -> Plot {
-    study::map::plot(&run(&Search { upstream, ..search.clone() }), &HitFilter::default(), &idle()).unwrap()
+/// The map of `motif` in `records`, under the settings `options`.
+fn site_map(motif: &Motif, records: &[impl AsRef<str>], options: &str) -> SiteMap {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    for (index, record) in records.iter().enumerate() {
+        writeln!(file, ">s{index}\n{}", record.as_ref()).unwrap();
+    }
+    let inputs = Inputs::load(vec![motif.clone()], &[file.path()], settings(options)).unwrap();
+    SiteMap::new(&inputs, &HitFilter::default(), &idle()).unwrap()
 }
 
 fn assert_drawable(plot: &Plot) {
@@ -60,11 +69,61 @@ fn the_score_plot_counts_the_windows_that_reach_each_score() {
 
 #[test]
 fn the_map_and_the_profile_put_hits_where_they_are() {
-    let search = search(&sites("AAC"), &dna(&["GGGGAACGGG", "GGTTGGGGGGGG"]), "pseudocount=none");
-    let map = |upstream| map_plot(&search, upstream);
-    assert_eq!([series(&map(None), "+ strand"), series(&map(None), "− strand")], [[(5.0, 1.0)], [(2.0, 1.0)]]);
-    assert_eq!(series(&map(Some(8)), "+ strand"), [(-4.0, 1.0)]);
+    let records = ["GGGGAACGGG", "GGTTGGGGGGGG"];
+    let search = search(&sites("AAC"), &dna(&records), "pseudocount=none");
+    let map =
+        |upstream: &str| site_map(&sites("AAC"), &records, &format!("pseudocount=none upstream={upstream}")).scores;
+    assert_eq!([series(&map("none"), "+ strand"), series(&map("none"), "− strand")], [[(5.0, 1.0)], [(2.0, 1.0)]]);
+    assert_eq!(series(&map("8"), "+ strand"), [(-4.0, 1.0)]);
     assert_eq!(series(&profile(&search, 1, &idle()).unwrap(), "− strand"), [(2.0, 6.0)]);
+}
+
+#[test]
+fn the_map_has_a_line_for_each_record_and_counts_sites_by_strand() {
+    let random = &mut seeded(7);
+    let mut records: Vec<String> = (0..30).map(|_| random_text(Dna, 400, random)).collect();
+    records[0] = "C".repeat(400);
+    let map = site_map(&iupac("GATAA"), &records, "cutoff=rel:1 upstream=300");
+    let found =
+        |text: &str, word: &str| -> Vec<i64> { text.match_indices(word).map(|(at, _)| at as i64 - 300).collect() };
+
+    let lines: Vec<_> = (0..map.lines.count()).map(|index| map.lines.line(index)).collect();
+    assert_eq!(lines.len(), 30);
+    assert!(lines[0].sites > 0 && lines.is_sorted_by_key(|line| (line.sites == 0, line.record)));
+    let histogram = map.histograms.within(20);
+    let mut expected = vec![[0; 2]; 20];
+    for line in &lines {
+        assert_eq!((line.name, line.span.clone()), (format!("s{}", line.record).as_str(), -300..100));
+        for (strand, word) in [(Strand::Plus, "GATAA"), (Strand::Minus, "TTATC")] {
+            let marked: Vec<i64> =
+                line.marks.iter().filter(|mark| mark.strand == strand).map(|mark| mark.position).collect();
+            assert_eq!(marked, found(&records[line.record], word));
+            for position in marked {
+                expected[(position + 300) as usize / 20][strand as usize] += 1;
+            }
+        }
+    }
+    assert_eq!((histogram.start, histogram.bin_width, &histogram.counts), (-300, 20, &expected));
+}
+
+#[test]
+fn the_map_follows_a_regions_strand_and_shows_a_shared_site_on_both_lines() {
+    let mut regions = tempfile::NamedTempFile::new().unwrap();
+    write!(regions, "s0\t0\t12\tforward\t0\t+\ns0\t2\t20\tbackward\t0\t-\n").unwrap();
+    let options = format!("cutoff=rel:1 regions={}", regions.path().display());
+    let map = site_map(&iupac("GATAA"), &["CCCCGATAACCCCCCCCCCC"], &options);
+    let mark_on = |index| {
+        let line = map.lines.line(index);
+        (line.name, line.marks[0].position, line.marks[0].strand)
+    };
+    assert_eq!([mark_on(0), mark_on(1)], [("forward", 5, Strand::Plus), ("backward", 12, Strand::Minus)]);
+    assert_eq!(map.headline(), "1 hit in 2 of 2 regions");
+}
+
+#[test]
+fn an_axis_of_counts_ends_just_above_them() {
+    let end = |highest| Axis::counting("", highest).range.high;
+    assert_eq!([0, 1, 3, 11, 282, 1001].map(end), [1.0, 1.0, 3.0, 12.0, 300.0, 1200.0]);
 }
 
 #[test]
@@ -123,7 +182,10 @@ fn every_plot_stays_on_its_axes_whatever_the_input() {
                 (search(motif, input, options), InputAndControl::new(input, None, Strands::Both, 1, &idle()).unwrap());
             let (found, evaluation) = (run(&search), Evaluation::new(&search, &trial, &idle()).unwrap());
             let mut all = study::evaluate::plots(&evaluation, Some(&evaluation));
-            all.extend([scores_plot(&found), map_plot(found.search(), Some(500))]);
+            all.push(scores_plot(&found));
+            let text_of = |record| String::from_utf8(input.text(input.record_span(record))).unwrap();
+            let records: Vec<String> = (0..input.record_count()).map(text_of).collect();
+            all.extend(site_map(motif, &records, format!("{options} upstream=500").trim()).plots());
             all.extend((0..input.record_count()).map(|record| profile(&search, record, &idle()).unwrap()));
             if motif.kind != Kind::Weights && motif.width() < 20 {
                 all.extend(study::sweep::plots(

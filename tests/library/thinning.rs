@@ -27,6 +27,7 @@ fn thinned(all: &ScanResult, keep: Keep) -> Vec<Hit> {
             Keep::NonOverlapping if sequences.reports_sites_once(None) => (0, locus.start..=locus.end),
             Keep::NonOverlapping => (record, locus.start..=locus.end),
             Keep::BestPerSequence => (record, 0..=0),
+            Keep::BestPerSite => panic!("same_site.rs tests this mode"),
         };
         if claims.clone().all(|position| !taken.contains(&(group, position))) {
             taken.extend(claims.map(|position| (group, position)));

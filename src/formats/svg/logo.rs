@@ -5,7 +5,7 @@ use svg::node::element::{Group, Path};
 use super::panel::{self, Extent, short};
 use crate::alphabet::Alphabet;
 use crate::motif::Model;
-use crate::plot::{Axis, Tick};
+use crate::plot::{Axis, Tick, motif_label};
 
 const COLUMN_WIDTH: f64 = 30.0;
 /// A letter no taller than this could not be seen, and is left out.
@@ -14,19 +14,21 @@ const LOWEST_LETTER: f64 = 0.1;
 const COLOURS: [&str; 5] = ["#109648", "#255c99", "#f7a800", "#d62839", "#444444"];
 
 fn title(model: &Model) -> String {
-    format!("{} {}", model.motif().id, model.motif().name)
+    motif_label(model.motif())
 }
 
 pub fn extent(model: &Model) -> Extent {
     let height = if model.alphabet().is_protein() { 200.0 } else { 140.0 };
-    Extent::new(&title(model), COLUMN_WIDTH * model.width() as f64, height)
+    let extent = Extent::new(&title(model), COLUMN_WIDTH * model.width() as f64, height);
+    // The label of the axis is wider than the narrowest logos.
+    Extent { reach: extent.reach.max(extent.width / 2.0 + 50.0), ..extent }
 }
 
 pub fn draw(model: &Model) -> Group {
     let alphabet = model.alphabet();
     let extent = extent(model);
-    let x_axis = Axis::new("position", 0.5, model.width() as f64 + 0.5);
-    let y_axis = Axis::new("bits", 0.0, libm::log2(alphabet.size() as f64));
+    let x_axis = Axis::new("position in the motif", 0.5, model.width() as f64 + 0.5);
+    let y_axis = Axis::new("information (bits)", 0.0, libm::log2(alphabet.size() as f64));
     let ticks = (1..=model.width()).map(|position| Tick { value: position as f64, label: position.to_string() });
     let mut group = panel::frame(&title(model), extent, &x_axis, ticks.collect(), &y_axis);
 

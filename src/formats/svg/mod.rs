@@ -6,6 +6,7 @@
 mod logo;
 mod panel;
 mod plot;
+mod tracks;
 
 use std::io::Write;
 use std::iter::once;
@@ -60,12 +61,13 @@ fn logo_pieces(models: &[Arc<Model>]) -> Result<impl Iterator<Item = String>> {
 /// The text of a picture in pieces: its opening, each panel, and its end.
 fn pieces(extents: Vec<Extent>, panels: impl Iterator<Item = Group>) -> impl Iterator<Item = String> {
     let widest = extents.iter().map(|extent| extent.reach.ceil()).fold(NARROWEST_PANEL, f64::max);
-    let width = LEFT_MARGIN + widest + RIGHT_MARGIN;
+    let left = extents.iter().map(|extent| extent.left_reach.ceil()).fold(LEFT_MARGIN, f64::max);
+    let width = left + widest + RIGHT_MARGIN;
     let mut height = 0.0;
     let mut frame_tops = Vec::new();
     for extent in extents {
-        frame_tops.push(height + TOP_MARGIN);
-        height += TOP_MARGIN + extent.height + BOTTOM_MARGIN;
+        frame_tops.push(height + TOP_MARGIN + extent.headroom);
+        height += TOP_MARGIN + extent.headroom + extent.height + BOTTOM_MARGIN;
     }
 
     let opening = format!(
@@ -74,8 +76,8 @@ fn pieces(extents: Vec<Extent>, panels: impl Iterator<Item = Group>) -> impl Ite
 <g fill="{INK}" font-family="Helvetica, Arial, sans-serif" font-size="12">
 "#
     );
-    let placed = panels.zip(frame_tops).map(|(panel, top)| {
-        let panel = panel.set("transform", format!("translate({LEFT_MARGIN} {top})"));
+    let placed = panels.zip(frame_tops).map(move |(panel, top)| {
+        let panel = panel.set("transform", format!("translate({left} {top})"));
         format!("{panel}\n")
     });
     once(opening).chain(placed).chain(once("</g>\n</svg>\n".to_owned()))

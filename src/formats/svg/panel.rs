@@ -18,34 +18,49 @@ pub struct Extent {
     pub height: f64,
     /// How far the frame, the title or the legend reaches to the right.
     pub reach: f64,
+    /// How far names at the left of the frame reach out from it.
+    pub left_reach: f64,
+    /// The room for further lines between the title and the frame.
+    pub headroom: f64,
 }
 
 impl Extent {
     pub fn new(title: &str, width: f64, height: f64) -> Self {
-        Self { width, height, reach: width.max(text_width(title, TITLE_FONT_SIZE)) }
+        Self { width, height, reach: width.max(text_width(title, TITLE_FONT_SIZE)), left_reach: 0.0, headroom: 0.0 }
     }
 }
 
 /// The title, and both axes with their ticks and labels.
 pub fn frame(title: &str, extent: Extent, x_axis: &Axis, x_ticks: Vec<Tick>, y_axis: &Axis) -> Group {
-    let Extent { width, height, .. } = extent;
-    let mut rules =
-        Group::new().set("stroke", INK).add(line((0.0, 0.0), (0.0, height))).add(line((0.0, height), (width, height)));
-    let mut group = Group::new()
-        .add(label(title, (0.0, -14.0), "start").set("font-size", TITLE_FONT_SIZE).set("font-weight", "bold"))
-        .add(label(&x_axis.label, (width / 2.0, height + 36.0), "middle"))
-        .add(label(&y_axis.label, (-height / 2.0, -46.0), "middle").set("transform", "rotate(-90)"));
+    let height = extent.height;
+    let mut rules = Group::new().set("stroke", INK).add(line((0.0, 0.0), (0.0, height)));
+    let mut group = open_frame(title, extent, x_axis, x_ticks)
+        .add(label(&y_axis.printed_label, (-height / 2.0, -46.0), "middle").set("transform", "rotate(-90)"));
+
+    let most_y_ticks = if height > 200.0 || y_axis.is_whole { 7 } else { 5 };
+    for tick in printed_ticks(y_axis, most_y_ticks) {
+        let y = (1.0 - y_axis.share(tick.value)) * height;
+        rules = rules.add(line((-4.0, y), (0.0, y)));
+        group = group.add(label(&tick.label, (-7.0, y + 4.0), "end"));
+    }
+    group.add(rules)
+}
+
+/// The title and the horizontal axis.
+pub fn open_frame(title: &str, extent: Extent, x_axis: &Axis, x_ticks: Vec<Tick>) -> Group {
+    let Extent { width, height, headroom, .. } = extent;
+    let title = label(title, (0.0, -14.0 - headroom), "start");
+    let mut rules = Group::new().set("stroke", INK).add(line((0.0, height), (width, height)));
+    let mut group = Group::new().add(title.set("font-size", TITLE_FONT_SIZE).set("font-weight", "bold")).add(label(
+        &x_axis.printed_label,
+        (width / 2.0, height + 36.0),
+        "middle",
+    ));
 
     for tick in x_ticks {
         let x = x_axis.share(tick.value) * width;
         rules = rules.add(line((x, height), (x, height + 4.0)));
         group = group.add(label(&tick.label, (x, height + 17.0), "middle"));
-    }
-    let most_y_ticks = if height > 200.0 { 7 } else { 5 };
-    for tick in printed_ticks(y_axis, most_y_ticks) {
-        let y = (1.0 - y_axis.share(tick.value)) * height;
-        rules = rules.add(line((-4.0, y), (0.0, y)));
-        group = group.add(label(&tick.label, (-7.0, y + 4.0), "end"));
     }
     group.add(rules)
 }

@@ -1,6 +1,9 @@
 //! `scan`: every hit of the motifs in the sequences.
 
+mod layout;
+pub(super) mod merging;
 mod saving;
+mod sorter;
 mod tally;
 
 use std::io::Write;
@@ -9,8 +12,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::merging::{Merger, folds_motifs};
 #[cfg(feature = "app")]
 pub(crate) use self::saving::record_result;
+pub use self::sorter::RowOrder;
 use self::tally::Tally;
 use super::command::{Command, one_of};
 use super::inputs::FEW_HITS;
@@ -20,7 +25,7 @@ use super::{
 };
 use crate::error::bail;
 use crate::formats::files;
-use crate::formats::hits::{Format, RegionColumns, Writer};
+use crate::formats::hits::{BedName, Format, Writer};
 use crate::motif::Motif;
 use crate::pipeline::pipelined;
 use crate::plot::Plot;
@@ -39,17 +44,34 @@ const MOTIFS_PER_THREAD: usize = 8;
 #[command(after_help = "Examples:
   motifdeck scan jaspar:MA0139.2 genome.fa.gz --cutoff p:1e-5 -o ctcf.tsv
   motifdeck scan motifs.meme genome.fa --regions peaks.narrowPeak --format bed
+  motifdeck scan jaspar:vertebrates promoter.fa --keep best-per-site --sort position
   motifdeck scan sites.txt promoters.fa --upstream 500 --keep best-per-sequence --save-session run.toml")]
 pub struct Scan {
     /// How to write the hits
     #[arg(long, default_value = "tsv", value_parser = one_of::<Format>())]
     pub format: Format,
+    /// The order of the rows
+    #[arg(long, default_value = "motif", value_name = "ORDER", value_parser = one_of::<RowOrder>())]
+    pub sort: RowOrder,
     /// Also save a session that replays this scan and opens in the workbench. It takes any other setting too
     #[arg(long, value_name = "FILE")]
     pub save_session: Option<PathBuf>,
-    /// Whether to leave out `region` and `rel_strand`, as a session of format 1 did when its digest was made.
+    /// Whether to leave out `region`, `rel_strand` and the factor's name in BED, as a session of format 1 did when its
+    /// digest was made.
     #[arg(skip)]
     pub has_format_1_columns: bool,
+}
+
+/// What a session holds under `[study.scan]`.
+#[derive(Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SavedOptions {
+    sort: RowOrder,
+}
+
+/// Has `session` print its hits in this order.
+pub(crate) fn set_order(session: &mut Session, sort: RowOrder) {
+    session.set_options(Scan::DECLARATION.name, &SavedOptions { sort });
 }
 
 impl Command for Scan {
@@ -87,7 +109,13 @@ pub(super) fn advise_lifting(inputs: &Inputs, format: Format, monitor: &Monitor<
 
 impl Replay for Scan {
     fn from_session(session: &Session) -> Result<Self> {
-        Ok(Self { format: session.output, save_session: None, has_format_1_columns: session.has_format_1_columns })
+        let SavedOptions { sort } = session.options(Self::DECLARATION.name)?;
+        Ok(Self {
+            format: session.output,
+            sort,
+            save_session: None,
+            has_format_1_columns: session.has_format_1_columns,
+        })
     }
 }
 
@@ -98,7 +126,7 @@ impl Study for Scan {
         motifs: MotifsNeeded::ToScoreWith,
         sequences: SequencesNeeded::Required,
         settings: &[Setting::SCORING, Setting::SELECTING_HITS, &[Setting::Upstream]],
-        plots: Some("the first motif's score distribution and map of hits"),
+        plots: Some("a map of the sites of all motifs"),
     };
     type Report = ScanReport;
 
@@ -108,21 +136,22 @@ impl Study for Scan {
 
     fn compute(&self, inputs: &Inputs, monitor: &Monitor<'_>, _: Preview<'_, ScanReport>) -> Result<ScanReport> {
         advise_lifting(inputs, self.format, monitor);
-        let mut columns = inputs.region_columns();
+        let mut writer = inputs.hit_writer(self.format);
         if self.has_format_1_columns {
-            columns.region = false;
-            columns.rel_strand = false;
+            writer.columns.region = false;
+            writer.columns.rel_strand = false;
+            writer.bed_name = BedName::Id;
         }
-        let to_save = self.save_session.as_deref().map(|path| saving::ToSave::new(path, inputs, self.format));
-        Ok(ScanReport { inputs: inputs.clone(), format: self.format, columns, to_save: to_save.transpose()? })
+        let to_save = self.save_session.as_deref().map(|path| saving::ToSave::new(path, inputs, self));
+        Ok(ScanReport { inputs: inputs.clone(), writer, order: self.sort, to_save: to_save.transpose()? })
     }
 }
 
 /// What [`Scan`] gives. The hits are found as they are written, so that memory does not grow with them.
 pub struct ScanReport {
     inputs: Inputs,
-    format: Format,
-    columns: RegionColumns,
+    writer: Writer,
+    order: RowOrder,
     to_save: Option<saving::ToSave>,
 }
 
@@ -135,9 +164,16 @@ impl Report for ScanReport {
     }
 
     fn plots(&self, progress: &Progress) -> Result<Vec<Plot>> {
-        let result = self.inputs.scan(&self.inputs.motifs[0], progress)?;
-        let map = map::plot(&result, &HitFilter::default(), progress)?;
-        Ok(vec![ScoreCounts::new(&result, progress)?.plot, map])
+        let mut inputs = self.inputs.clone();
+        let mut distribution = None;
+        if let [only] = &self.inputs.motifs[..] {
+            let result = self.inputs.scan(only, progress)?;
+            distribution = Some(ScoreCounts::new(&result, progress)?.plot);
+            inputs.scanned = Some(result);
+        }
+        let mut plots = map::SiteMap::new(&inputs, &HitFilter::default(), progress)?.plots();
+        plots.extend(distribution);
+        Ok(plots)
     }
 }
 
@@ -148,13 +184,57 @@ struct Scanned {
 }
 
 impl ScanReport {
-    /// Scans for each motif and writes its hits. Returns their number.
-    fn write_hits<'a>(&'a self, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<usize> {
-        let motifs = &self.inputs.motifs;
-        let writer = Writer { format: self.format, columns: self.columns };
-        let group_size = self.motifs_scanned_at_once();
+    /// Scans for each motif and writes its hits. Returns the number of rows.
+    fn write_hits(&self, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<usize> {
+        let is_scan_order = match self.order {
+            RowOrder::Motif => !folds_motifs(&self.inputs),
+            RowOrder::Position => self.inputs.motifs.len() == 1 && !self.inputs.data.sequences.has_genome_coordinates(),
+            RowOrder::PValue => false,
+        };
+        if is_scan_order { self.write_as_found(out, monitor) } else { self.write_merged(out, monitor) }
+    }
 
+    fn write_as_found(&self, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<usize> {
+        let writer = &self.writer;
+        let is_one_thread_each = motifs_scanned_at_once(&self.inputs) > 1;
+        let format_if_small = |result: &ScanResult| {
+            (is_one_thread_each && result.count <= FEW_HITS / 4).then(|| writer.rows(result, &result.held))
+        };
+
+        // The header waits for the first scan, so that a scan that fails prints nothing.
+        let mut header = writer.header();
+        let tally = self.scan_each(monitor, format_if_small, |Scanned { result, text }, progress| {
+            out.write_all(&std::mem::take(&mut header))?;
+            match text {
+                Some(text) => Ok(out.write_all(text)?),
+                None => writer.write_all(result, out, progress),
+            }
+        })?;
+        Ok(tally.finish())
+    }
+
+    fn write_merged(&self, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<usize> {
+        let mut merger = Merger::new(&self.inputs, self.order);
+        let mut tally = self.scan_each(monitor, |_| None, |scanned, progress| merger.add(&scanned.result, progress))?;
+
+        out.write_all(&self.writer.header())?;
+        tally.hits = 0;
+        merger.for_each_batch(monitor.progress, |sources, sites| {
+            tally.hits += sites.len();
+            self.writer.write_sites(sources, sites, out)
+        })?;
+        Ok(tally.finish())
+    }
+
+    /// Gives `consume` the scan of each motif in turn, while the next ones are scanned.
+    fn scan_each<'a>(
+        &'a self,
+        monitor: &'a Monitor<'a>,
+        format_early: impl Fn(&ScanResult) -> Option<Vec<u8>> + Sync,
+        mut consume: impl FnMut(&Scanned, &Progress) -> Result<()>,
+    ) -> Result<Tally<'a>> {
         // The bar follows the letters of one motif, or else the motifs.
+        let motifs = &self.inputs.motifs;
         let is_alone = motifs.len() == 1;
         let all_motifs = if is_alone { monitor.progress.nested() } else { monitor.progress.clone() };
         let one_motif = if is_alone { monitor.progress.clone() } else { monitor.progress.nested() };
@@ -162,32 +242,25 @@ impl ScanReport {
 
         let scan = |motif| {
             let result = self.inputs.scan(motif, &one_motif)?;
-            let is_small = group_size > 1 && result.count <= FEW_HITS / 4;
-            Ok(Scanned { text: is_small.then(|| writer.rows(&result, &result.held)), result })
+            Ok(Scanned { text: format_early(&result), result })
         };
         let scan_group =
             |group: &'a [Arc<Motif>]| group.par_iter().with_max_len(1).map(scan).collect::<Result<Vec<_>>>();
 
         let mut tally = Tally::new(&self.inputs, monitor);
-        // The header waits for the first scan, so that a scan that fails prints nothing.
-        let mut header = writer.header();
-        pipelined(motifs.chunks(group_size), scan_group, |group| {
-            for Scanned { result, text } in &group {
-                tally.add(result)?;
-                out.write_all(&std::mem::take(&mut header))?;
-                match text {
-                    Some(text) => out.write_all(text)?,
-                    None => writer.write_all(result, out, &one_motif)?,
-                }
+        pipelined(motifs.chunks(motifs_scanned_at_once(&self.inputs)), scan_group, |group| {
+            for scanned in &group {
+                tally.add(&scanned.result)?;
+                consume(scanned, &one_motif)?;
             }
             all_motifs.advance(group.len())
         })?;
-        Ok(tally.finish())
+        Ok(tally)
     }
+}
 
-    fn motifs_scanned_at_once(&self) -> usize {
-        let threads = rayon::current_num_threads();
-        let is_short = self.inputs.data.sequences.letters() < LETTERS_FOR_ALL_THREADS;
-        if is_short && threads > 1 { MOTIFS_PER_THREAD * threads } else { 1 }
-    }
+fn motifs_scanned_at_once(inputs: &Inputs) -> usize {
+    let threads = rayon::current_num_threads();
+    let is_short = inputs.data.sequences.letters() < LETTERS_FOR_ALL_THREADS;
+    if is_short && threads > 1 { MOTIFS_PER_THREAD * threads } else { 1 }
 }

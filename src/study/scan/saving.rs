@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::{Scan, ScanReport};
 use crate::formats::files::{self, Hashing};
-use crate::formats::hits::Format;
 use crate::session::Document;
 use crate::session_file::{ResultDigest, Session};
 use crate::study::{Inputs, Monitor, Replay, Study};
@@ -43,14 +42,15 @@ pub(super) struct ToSave {
 }
 
 impl ToSave {
-    pub fn new(path: &Path, inputs: &Inputs, format: Format) -> Result<Self> {
+    pub fn new(path: &Path, inputs: &Inputs, scan: &Scan) -> Result<Self> {
         let files = inputs.data.request().inputs.clone();
         let mut document = Document::new(inputs.motifs.iter().map(Arc::as_ref), files, inputs.settings.clone());
         if let Some(earlier) = earlier_session(path)? {
             keep_additions(earlier, &mut document);
         }
         let mut session = Session::new(document);
-        session.output = format;
+        session.output = scan.format;
+        super::set_order(&mut session, scan.sort);
         Ok(Self { path: path.to_owned(), session })
     }
 

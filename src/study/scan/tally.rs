@@ -12,7 +12,8 @@ pub(super) struct Tally<'a> {
     monitor: &'a Monitor<'a>,
     windows: usize,
     skipped: usize,
-    hits: usize,
+    /// The rows that are reported.
+    pub hits: usize,
     hits_before_keep: usize,
     motifs_without_hits: usize,
 }

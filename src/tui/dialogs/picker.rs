@@ -11,7 +11,7 @@ use crate::motif::Motif;
 use crate::session::account;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Dialog, Flow, Handled, Hint, Scene};
-use crate::tui::draw::{Canvas, Target, logo_preview};
+use crate::tui::draw::{Canvas, Target, logo_preview, shortened, take_bottom};
 
 /// A longer paste is a sequence or a matrix rather than something to search for.
 const LONGEST_PASTED_QUERY: usize = 20;
@@ -26,12 +26,20 @@ pub struct Item {
 struct Effect {
     command: Option<Command>,
     preview: Option<Preview>,
+    /// More about the item, which is found only by its exact words.
+    description: String,
 }
 
 impl Item {
     pub fn new(label: impl Into<String>, detail: impl Into<String>, command: Command) -> Self {
         let choice = Choice { label: label.into(), detail: detail.into() };
-        Self { choice, effect: Effect { command: Some(command), preview: None } }
+        Self { choice, effect: Effect { command: Some(command), preview: None, description: String::new() } }
+    }
+
+    /// The description is shown under the list while the item is selected, and its words find the item.
+    pub fn described(mut self, description: String) -> Self {
+        self.effect.description = description;
+        self
     }
 
     /// The motif's logo is shown while the item is selected.
@@ -64,10 +72,29 @@ impl Picker {
             let text_of = |choice: &Choice| format!("{} {}", choice.label, choice.detail).to_lowercase();
             let texts: Vec<String> = choices.iter().map(text_of).collect();
             let mut matcher = frizbee::Matcher::from_query(&typed.to_lowercase(), &frizbee::Config::default());
-            matcher.match_list(&texts).iter().map(|found| found.index as usize).collect()
+            let loose = matcher.match_list(&texts).iter().map(|found| found.index as usize).collect();
+            self.with_described(loose, &texts, &typed.to_lowercase())
         };
         self.list.narrow_to(matches, &typed);
         self.list.cursor = Some(0);
+    }
+
+    /// Adds the items that have every typed word if their description counts. They come after the items that have
+    /// them without it, and before those that only resemble them.
+    fn with_described(&self, loose: Vec<usize>, texts: &[String], typed: &str) -> Vec<usize> {
+        let has_words = |text: &str| typed.split_whitespace().all(|word| text.contains(word));
+        let is_described = |index: &usize| {
+            let text = &texts[*index];
+            !has_words(text) && has_words(&format!("{text} {}", self.effects[*index].description.to_lowercase()))
+        };
+        let described: Vec<usize> = (0..texts.len()).filter(is_described).collect();
+        if described.is_empty() {
+            return loose;
+        }
+        let (exact, mut rest): (Vec<usize>, Vec<usize>) =
+            loose.into_iter().partition(|&index| has_words(&texts[index]));
+        rest.retain(|index| described.binary_search(index).is_err());
+        [exact, described, rest].concat()
     }
 
     fn accept(&mut self, context: &mut Context<'_>) -> Flow {
@@ -76,6 +103,10 @@ impl Picker {
         };
         context.ask(command);
         Flow::Close
+    }
+
+    fn description(&self) -> Option<&str> {
+        Some(self.effects[self.list.selected()?].description.as_str()).filter(|text| !text.is_empty())
     }
 
     fn previewed(&self) -> Option<Arc<Motif>> {
@@ -88,6 +119,10 @@ impl Dialog for Picker {
         let mut inside = self.list.draw_frame(canvas, body, self.list.height());
         if let Some(motif) = self.previewed() {
             let mut room = inside.inner(Margin::new(1, 0));
+            if let Some(description) = self.description() {
+                let mut last_row = take_bottom(&mut room, 1);
+                canvas.line(&mut last_row, canvas.quiet(shortened(description, room.width.into())));
+            }
             let facts = account::motif(&motif, None).join(" · ");
             logo_preview(canvas, &mut room, format!("{} {} · {facts}", motif.id, motif.name), &motif);
             inside.height = room.height;

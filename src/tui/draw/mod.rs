@@ -6,6 +6,7 @@ mod landmarks;
 mod logo;
 mod logo_stack;
 mod plot;
+mod site_map;
 mod text;
 
 pub use areas::{centred, take_bottom, take_left, take_top};
@@ -13,4 +14,5 @@ pub use canvas::{Canvas, ListCursor, page_around, scrolled};
 pub use landmarks::{GridCell, Landmarks, Scroll, Target};
 pub use logo::{logo, logo_pitch, logo_preview, motif_row, stack};
 pub use plot::{plot, plots};
+pub use site_map::site_map;
 pub use text::{chance, compact, fit, fit_name, shortened, wrapped};

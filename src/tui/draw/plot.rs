@@ -95,7 +95,7 @@ fn y_axis(canvas: &mut Canvas<'_>, area: &mut Rect, axis: &Axis) -> u16 {
 }
 
 /// A label that would touch the one before it is left out.
-fn x_axis(canvas: &mut Canvas<'_>, foot: Rect, axis: &Axis) {
+pub(super) fn x_axis(canvas: &mut Canvas<'_>, foot: Rect, axis: &Axis) {
     let leftmost = foot.x.saturating_sub(1);
     let mut first_free = leftmost;
     for Tick { value, label } in axis.ticks((foot.width / 7).max(2).into()) {
@@ -132,7 +132,7 @@ fn layer_of(area: Rect, plot: &Plot, series: &Series) -> Buffer {
                 context.draw(&dots::Line::new(x1, y1, x2, y2, color));
             }
         }
-        Shape::Bars => {
+        Shape::Bars | Shape::Columns { .. } => {
             for &(x, y) in &points {
                 context.draw(&dots::Line::new(x, 0.0, x, y, color));
             }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::snapshot::Snapshot;
-use crate::formats::{files, svg};
+use crate::formats::files;
 use crate::plot::Plot;
-use crate::study::{Monitor, Note, Replay, Report};
+use crate::study::{Monitor, Note, Replay, Report, figure};
 use crate::{Progress, Result};
 
 /// A study's report as it was on the screen. If it was still on its way, it is worked out from the snapshot.
@@ -77,7 +77,8 @@ impl Export {
     ) -> Self {
         Self::new("This plot as SVG", "plot.svg", move |_, out, monitor| {
             let plots = plots(&*pending.report(monitor)?, monitor.progress)?;
-            out.write_all(svg::plots(&plots).as_bytes())?;
+            let inputs = pending.snapshot.inputs(monitor.progress)?;
+            out.write_all(figure(plots, &inputs.data).as_bytes())?;
             Ok("the plot".to_owned())
         })
     }

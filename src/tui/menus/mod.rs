@@ -15,6 +15,7 @@ use super::dialogs::{FilePicker, GenePicker, Help, Item, Picker, TextEditor};
 use super::edits;
 use super::files::Purpose;
 use super::state::State;
+use crate::formats::jaspar_core::Annotation;
 use crate::formats::{jaspar_core, motif_source};
 use crate::session::Setting;
 use crate::text::excerpt;
@@ -77,6 +78,9 @@ fn motif_picker(state: &State) -> Picker {
             Ok(())
         });
         let item = Item::new(entry.name, format!("{} {}", entry.id, entry.taxon), open);
+        let Annotation { class, family, species } = entry.annotation();
+        let known: Vec<&str> = [species, family, class].into_iter().filter(|value| !value.is_empty()).collect();
+        let item = item.described(known.join(" · "));
         items.push(item.previewing(move || entry.motif(Default::default()).ok().map(Arc::new)));
     }
     Picker::new("Find a motif: open ones and JASPAR 2026 CORE", items)

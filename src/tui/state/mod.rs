@@ -128,9 +128,10 @@ impl State {
     /// still applies.
     pub fn session(&self) -> Session {
         let mut session = self.file.stored.clone();
-        // What is saved has the newest format, in which regions add columns to the hits.
+        // What is saved has the newest format, in which regions add columns to the hits and BED names factors.
         let has_regions = self.settings().regions.is_some() || self.settings().genomic;
-        let may_gain_columns = std::mem::take(&mut session.has_format_1_columns) && has_regions;
+        let is_bed = session.output == crate::formats::hits::Format::Bed;
+        let may_gain_columns = std::mem::take(&mut session.has_format_1_columns) && (has_regions || is_bed);
         if may_gain_columns || !self.document.scans_like(&session.document) {
             session.result = None;
             session.record_background(None);

@@ -28,7 +28,7 @@ pub fn all(session: &Session) -> Vec<Box<dyn View>> {
         Box::new(hits::HitsView::new(session)),
         Box::new(changes::ChangesView::new(session)),
         Box::new(scores::ScoresView::default()),
-        Box::new(map::MapView::default()),
+        Box::new(map::MapView::new(session)),
         Box::new(sequences::SequencesView::new(session)),
         Box::new(evaluate::EvaluateView::default()),
         Box::new(sweep::SweepView::new(session)),

@@ -78,7 +78,7 @@ impl SequencesView {
 }
 
 /// The filter that passes the hits of one record. Regions of one chromosome share its name, so they need bounds too.
-fn filter_for(sequences: &Sequences, record: usize) -> String {
+pub(super) fn filter_for(sequences: &Sequences, record: usize) -> String {
     let whole = sequences.record_locus(record);
     if sequences.has_genome_coordinates() {
         let bounds = format!("sequence={} start>={} start<={}", whole.sequence, whole.start, whole.end);

@@ -11,6 +11,7 @@ use super::view::View;
 use crate::Result;
 use crate::analysis::sweep::{POINTS, Point, Sweep};
 use crate::analysis::sweep_cutoff::{CutoffPoint, P_VALUES};
+use crate::plot::all_of;
 use crate::scan::Cutoff;
 use crate::session::Setting;
 use crate::session_file::Session;
@@ -199,9 +200,11 @@ impl View for SweepView {
             Ok(match report {
                 SweepReport::Pseudocount(report) => {
                     let sweep = &report.motifs[0].sweep;
-                    pseudocount_plots(sweep, &sweep.points[chosen].pseudocount)
+                    all_of(&report.motifs[0].motif, pseudocount_plots(sweep, &sweep.points[chosen].pseudocount))
                 }
-                SweepReport::Cutoff(report) => cutoff_plots(&report.motifs[0].sweep, Some(chosen)),
+                SweepReport::Cutoff(report) => {
+                    all_of(&report.motifs[0].motif, cutoff_plots(&report.motifs[0].sweep, Some(chosen)))
+                }
             })
         });
         vec![plots, Export::table(self.sweep.pending(snapshot))]

@@ -26,7 +26,7 @@ M1 Abc s1 3 5 - 3.000000 1.56250e-2 1.25000e-1 GAT\n";
         ("tsv", tsv.replace(' ', "\t")),
         ("csv", tsv.replace(' ', ",")),
         ("fimo", fimo.replace(' ', "\t")),
-        ("bed", "s1\t2\t5\tM1\t181\t-\n".to_owned()),
+        ("bed", "s1\t2\t5\tAbc|M1\t181\t-\n".to_owned()),
         ("gff3", format!("##gff-version 3\n{}", gff3.replace(' ', "\t"))),
     ] {
         assert_eq!(scan("M1 Abc", "s1 more", format), wanted);
@@ -48,7 +48,7 @@ fn names_stay_text() {
     for (format, wanted) in [
         ("tsv", "=SUM(1)\t+a,b;c�[2J�\t@x\"y\\%��\t3\t"),
         ("fimo", "=SUM(1)\t+a,b;c�[2J�\t@x\"y\\%��\t3\t"),
-        ("bed", "@x\"y\\%��\t2\t5\t=SUM(1)\t"),
+        ("bed", "@x\"y\\%��\t2\t5\t+a,b;c�[2J�|=SUM(1)\t"),
         ("csv", "'=SUM(1),\"'+a,b;c�[2J�\",\"'@x\"\"y\\%��\",3,"),
         ("gff3", "@x%22y%5C%25%EF%BF%BD%EF%BF%BD\t"),
         ("gff3", "\tName=+a%2Cb%3Bc%EF%BF%BD%5B2J%EF%BF%BD;motif_id=%3DSUM%281%29;"),
@@ -64,7 +64,7 @@ fn a_leading_quote_is_quoted_in_tables_but_not_in_bed() {
     for format in ["tsv", "fimo"] {
         assert!(scan(format).contains("\nM1\tAbc\t\"\"\"s\"\"1\"\t3\t"), "{}", scan(format));
     }
-    assert!(scan("bed").starts_with("\"s\"1\t2\t5\tM1\t"));
+    assert!(scan("bed").starts_with("\"s\"1\t2\t5\tAbc|M1\t"));
 
     let motif = "MEME version 4\nMOTIF \"M1 5\"UTR\nletter-probability matrix:\n0 0 1 0\n1 0 0 0\n0 0 0 1\n";
     let folder = Folder::with(&[("m", motif), ("s", ">\"s\nCCGATCC\n")]);

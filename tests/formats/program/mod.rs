@@ -4,6 +4,7 @@ mod coordinates;
 mod genes;
 mod hits;
 mod inputs;
+mod many_motifs;
 mod matrix_cases;
 mod other_tools;
 mod outputs;

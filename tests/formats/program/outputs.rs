@@ -51,5 +51,5 @@ fn the_logos_of_a_whole_library_fit_in_little_memory() {
     let folder = folder();
     shell(&folder, "ulimit -d 80000; RAYON_NUM_THREADS=1 \"$0\" matrix jaspar:all --format svg -o all.svg");
     let picture = fs::read_to_string(folder.0.path().join("all.svg")).unwrap();
-    assert!(picture.matches("\nbits\n").count() > 2000 && picture.ends_with("</svg>\n"));
+    assert!(picture.matches("\ninformation (bits)\n").count() > 2000 && picture.ends_with("</svg>\n"));
 }
