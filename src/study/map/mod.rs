@@ -213,7 +213,11 @@ impl SiteMap {
         let sequences = self.lines.sequences();
         let sites = counted(self.sites(), "hit");
         let condition = if self.filter_text.is_empty() { String::new() } else { format!(" with {}", self.filter_text) };
-        let noun = if sequences.has_genome_coordinates() { "region" } else { "sequence" };
+        let noun = match sequences.has_genome_coordinates() {
+            true if self.has_anchors => "promoter",
+            true => "region",
+            false => "sequence",
+        };
         match sequences.record_count() {
             1 => format!("{sites}{condition}"),
             all => {

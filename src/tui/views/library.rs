@@ -104,6 +104,14 @@ impl Ranked for Evaluation {
     }
 }
 
+/// The next question is which sequences have the motif, and the hit list has no room to name those keys.
+fn open_with_next_steps(motif: &Motif, context: &mut Context<'_>) {
+    let step = |action, what: &str| Some(format!("; {} {what}", context.keys.keys(action).next()?));
+    let steps = [step(Action::ShowMap, "maps its hits"), step(Action::Export, "exports them")];
+    let steps: String = steps.into_iter().flatten().collect();
+    edits::motifs::adopt_saying(motif, |opened| format!("Opened {opened}{steps}"), context);
+}
+
 fn choose_library(library: Library) -> Command {
     Command::with_view(|view: &mut LibraryView, context| {
         view.library = library;
@@ -177,7 +185,7 @@ impl View for LibraryView {
 
     fn perform(&mut self, action: Action, context: &mut Context<'_>) -> Result<Handled> {
         match (action, self.selected()) {
-            (Action::Activate, Some(selected)) => edits::motifs::adopt(&selected.motif, context),
+            (Action::Activate, Some(selected)) => open_with_next_steps(&selected.motif, context),
             (Action::Mark, _) => self.fold(),
             _ => return Ok(Handled::No),
         }
