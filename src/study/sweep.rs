@@ -193,6 +193,8 @@ struct Measure {
     unit: &'static str,
     /// The label of the axis in a figure.
     in_words: &'static str,
+    /// Values that the axis reaches whatever was measured.
+    always_shown: &'static [f64],
     value: fn(&Point) -> Option<f64>,
 }
 
@@ -201,19 +203,28 @@ const MEASURES: [Measure; 4] = [
         title: "Leave-one-out log-odds",
         unit: "bits per site",
         in_words: "score of a site left out (bits)",
+        always_shown: &[],
         value: |point| Some(point.leave_one_out_bits),
     },
     Measure {
         title: "Hits",
         unit: "hits",
         in_words: "number of hits",
+        always_shown: &[],
         value: |point| point.hits.map(|hits| hits as f64),
     },
-    Measure { title: "AUROC", unit: "AUROC", in_words: "area under the ROC curve", value: |point| point.auroc },
+    Measure {
+        title: "AUROC",
+        unit: "AUROC",
+        in_words: "area under the ROC curve",
+        always_shown: &[],
+        value: |point| point.auroc,
+    },
     Measure {
         title: "Own sites recovered",
         unit: "share",
         in_words: "share of its own sites that are hits",
+        always_shown: &[0.0, 1.0],
         value: |point| point.recovered,
     },
 ];
@@ -228,7 +239,8 @@ pub(crate) fn plots(sweep: &Sweep, chosen: &Pseudocount) -> Vec<Plot> {
 
     let plot_of = |measure: &Measure| {
         let values: Vec<f64> = sweep.points.iter().map(measure.value).collect::<Option<_>>()?;
-        let mut y = Axis::spanning(measure.unit, values.iter().copied()).printed_as(measure.in_words);
+        let mut y = Axis::spanning(measure.unit, values.iter().chain(measure.always_shown).copied())
+            .printed_as(measure.in_words);
         y.is_whole = y.range.length() > 1.0 && values.iter().all(|value| value.fract() == 0.0);
         let mut plot = Plot::new(measure.title, x.clone(), y.widened_to_ticks());
         if let Ok(best) = sweep.best {

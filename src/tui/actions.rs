@@ -65,7 +65,7 @@ actions! {
         FreezeBackground  "F"          "freeze"      "Freeze the background into numbers"
         StricterCutoff    "< ,"        "cutoff"      "Stricter cutoff"
         LooserCutoff      "> ."        "cutoff"      "Looser cutoff"
-        NextKeep          "K"          "keep"        "Keep all hits, or the best per strand, overlap, sequence or site"
+        NextKeep          "K"          "keep"        "Keep all hits, or the best per strand, site or sequence"
         Pin               "p"          "pin"         "Pin matrix and settings as the baseline"
         Unpin             "U"          "unpin"       "Unpin the baseline"
         Undo              "u"          "undo"        "Undo"

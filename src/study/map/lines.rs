@@ -28,6 +28,7 @@ pub(crate) struct Mark {
 }
 
 /// One record on the map.
+#[cfg_attr(not(feature = "app"), allow(dead_code))]
 pub(crate) struct Line<'a> {
     pub record: usize,
     pub name: &'a str,

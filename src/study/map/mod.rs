@@ -194,7 +194,7 @@ impl SiteMap {
         Ok(Self {
             lines: lines.finish(),
             histograms,
-            scores: dots.plot(filter, has_anchors),
+            scores: dots.plot(filter, sequences, has_anchors),
             has_strands: inputs.settings.strands(inputs.motifs[0].alphabet) != Strands::Plus,
             has_anchors,
             motifs: inputs.motifs.clone(),
@@ -277,7 +277,7 @@ impl ScoreDots {
         }
     }
 
-    fn plot(self, filter: &HitFilter, has_anchors: bool) -> Plot {
+    fn plot(self, filter: &HitFilter, sequences: &Sequences, has_anchors: bool) -> Plot {
         let title = if filter.is_empty() {
             "Hits along the sequences".to_owned()
         } else {
@@ -289,7 +289,8 @@ impl ScoreDots {
             plot = plot.marked("transcription start", Role::Marker, 0.0);
         }
         let [plus, minus] = self.points_by_strand;
-        plot.with("+ strand", Shape::Points, Role::Main, plus).with("− strand", Shape::Points, Role::Second, minus)
+        let plus_name = if sequences.is_protein() { "hits" } else { "+ strand" };
+        plot.with(plus_name, Shape::Points, Role::Main, plus).with("− strand", Shape::Points, Role::Second, minus)
     }
 }
 

@@ -32,7 +32,12 @@ fn hits_export(format: hits::Format, is_filtered: bool, snapshot: Snapshot) -> E
         // The menu's first choice gives way to the file's name, so that a `.bed` never holds 1-based starts.
         let format = hits::Format::named_by(path).filter(|_| format == hits::Format::Tsv).unwrap_or(format);
         let count = snapshot.replay::<ListHits>(monitor)?.write_counting(format, out, monitor)?;
-        Ok(format!("{}{}", counted(count, "hit"), if is_filtered { " that pass the filter" } else { "" }))
+        let condition = match count {
+            _ if !is_filtered => "",
+            1 => " that passes the filter",
+            _ => " that pass the filter",
+        };
+        Ok(format!("{}{condition}", counted(count, "hit")))
     })
 }
 
