@@ -32,9 +32,11 @@ static CHR_X: LazyLock<Vec<u8>> = LazyLock::new(|| letters_of("chrX.fa"));
 fn fasta(name: String, records: impl FnOnce(&mut dyn FnMut(&[u8]))) -> String {
     if !FOLDER.join(&name).exists() {
         let (mut out, mut number) = (BufWriter::new(File::create(FOLDER.join("unfinished")).unwrap()), 0);
+        // HOMER needs the names of an input and its control to differ.
+        let stem = name.trim_end_matches(".fa");
         records(&mut |letters| {
             number += 1;
-            writeln!(out, ">s{number}").unwrap();
+            writeln!(out, ">{stem}_{number}").unwrap();
             letters.chunks(60).try_for_each(|line| out.write_all(line).and_then(|()| out.write_all(b"\n"))).unwrap();
         });
         out.flush().unwrap();
@@ -61,6 +63,16 @@ pub fn peaks(count: usize) -> String {
                 *letter = b"ACGT"[(1..4).filter(|&code| shares[..code].iter().sum::<f64>() <= luck).count()];
             }
             record(&letters);
+        }
+    })
+}
+
+/// As many windows of chrX as [`peaks`] gives, with no site planted.
+pub fn unbound(count: usize) -> String {
+    let mut random = Random::seed_from_u64(3);
+    fasta(format!("unbound{count}.fa"), |record| {
+        for _ in 0..count {
+            record(window(&CHR_X, 200, &mut random));
         }
     })
 }

@@ -4,6 +4,7 @@
 
 mod annotation;
 mod batch;
+mod discovery;
 mod inputs;
 mod measure;
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -14,10 +15,11 @@ mod scaling;
 mod workbench;
 
 fn main() {
-    let groups: [(&str, fn()); 10] = [
+    let groups: &[(&str, fn())] = &[
         ("rescan", rescan::all),
         ("files", batch::file_to_file),
         ("library", batch::library),
+        ("discovery", discovery::beside_homer),
         ("records", batch::per_record),
         ("annotation", annotation::reading),
         ("resources", batch::resources),
@@ -27,10 +29,9 @@ fn main() {
         ("views", scaling::views),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let names = groups.map(|group| group.0);
+    let names: Vec<&str> = groups.iter().map(|group| group.0).collect();
     assert!(wanted.iter().all(|name| names.contains(&&**name)), "the groups are {}", names.join(", "));
-    for (name, run) in groups.into_iter().filter(|group| wanted.is_empty() || wanted.iter().any(|name| name == group.0))
-    {
+    for (name, run) in groups.iter().filter(|group| wanted.is_empty() || wanted.iter().any(|name| name == group.0)) {
         println!("\n### {name}\n");
         run();
     }

@@ -58,6 +58,8 @@ pub fn once(line: &str) -> f64 {
             vec![FOLDER.join("peers/bin/python"), concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers.py").into()]
         }
         "moods-dna.py" => vec![FOLDER.join("peers/bin/python"), FOLDER.join("peers/bin/moods-dna.py")],
+        // This is the program itself, without the start of Python that its launcher would add to its time.
+        "homer2" => vec![FOLDER.join("homer2")],
         other => vec![other.into()],
     };
     let words: Vec<_> = line.split_whitespace().flat_map(named).collect();

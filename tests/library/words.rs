@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use motifdeck::alphabet::Alphabet::{self, Dna, Protein, Rna};
 use motifdeck::alphabet::{Strand, Strands};
+use motifdeck::analysis::control::InputAndControl;
 use motifdeck::analysis::sampler::{DiscoveredMotif, SamplerOptions, Verdict};
+use motifdeck::analysis::statistics::{Proportion, ln_fisher};
+use motifdeck::analysis::words::{self, WordOptions};
+use motifdeck::motif::Background;
 use motifdeck::sequence::Sequences;
 use motifdeck::session::{Data, discovery};
 use rand::RngExt;
@@ -121,4 +125,47 @@ fn the_samplers_motif_is_tested_if_there_are_enough_sequences() {
     };
     assert!(verdict(40).is_significant());
     assert_eq!(verdict(8), Verdict::TooFewSequences);
+}
+
+#[test]
+fn tracts_of_one_letter_must_be_far_commoner_than_in_a_shuffle() {
+    for (pattern, odds) in [("GCTAGTCATGACCTGA", 1.5), ("GGGGTGGGGGAGGGCG", 3.0)] {
+        let random = &mut seeded(6);
+        let mut canvas = Canvas::random(Dna, 1500, 100, random);
+        canvas.plant(pattern, 0.8, 200, Strands::Both, random);
+        let Verdict::Tested(test) = from_words(&canvas.sequences(), "", 1)[0].verdict else { panic!("{pattern}") };
+
+        let input = Proportion { successes: test.sequences_with_site, trials: test.sequences };
+        let control = Proportion { successes: test.controls_with_site, trials: test.controls };
+        assert!((test.p_value.ln() - ln_fisher(input, control, odds)).abs() < 1e-6, "{pattern}");
+        assert!(test.p_value < 0.05, "a tract that is planted is still found: {pattern}");
+    }
+}
+
+#[test]
+fn a_rare_motif_survives_the_samples_of_a_large_input() {
+    let random = &mut seeded(7);
+    let mut canvas = Canvas::random(Dna, 12_000, 100, random);
+    let planted = canvas.plant("TGACTCATCGAG", 0.97, 120, Strands::Both, random);
+    let found = &from_words(&canvas.sequences(), "", 1)[0];
+    assert!(planted.is_spelt_within(found) && found.verdict.is_significant(), "{}", found.motif.consensus());
+}
+
+#[test]
+fn a_common_motif_comes_to_shun_the_near_miss_that_the_control_has() {
+    let random = &mut seeded(8);
+    let mut input = Canvas::random(Dna, 600, 60, random);
+    input.plant("GATAAGCT", 0.9, 600, Strands::Plus, random);
+    let mut control = Canvas::random(Dna, 600, 60, random);
+    control.plant("GATAAGCA", 0.97, 600, Strands::Plus, random);
+
+    let sequences = input.sequences();
+    let compared = InputAndControl::new(&sequences, Some(&control.sequences()), Strands::Plus, 1, &idle()).unwrap();
+    let options = WordOptions { alphabet: Dna, strands: Strands::Plus, motifs: 1, seed: 1 };
+    let found = words::discover(&sequences, &compared, &Background::uniform(Dna), options, &idle(), &|_| {}).unwrap();
+
+    // In the input, A, C and G are equally rare in the last column. Only the control tells against A.
+    let motif = &found.motifs[0].motif;
+    let last = motif.table.columns().nth(motif.consensus().find("AAGCT").unwrap() + 4).unwrap();
+    assert!(2.0 * last[0] < last[1].min(last[2]), "{last:?}");
 }

@@ -12,9 +12,9 @@ use super::refine::Contrast;
 use super::{WordOptions, pieces_of};
 use crate::Result;
 use crate::analysis::SIGNIFICANT;
-use crate::analysis::control::InputAndControl;
+use crate::analysis::control::{ControlKind, InputAndControl};
 use crate::analysis::sampler::{DiscoveredMotif, DiscoveredSite};
-use crate::analysis::statistics::{Proportion, from_ln};
+use crate::analysis::statistics::{Proportion, from_ln, ln_fisher};
 use crate::motif::{Background, Table};
 use crate::sequence::Sequences;
 use crate::text::{counted, grouped};
@@ -22,7 +22,12 @@ use crate::text::{counted, grouped};
 /// One sequence in so many is held out.
 const ONE_IN: usize = 3;
 /// The share of a motif's sites that must lie outside repeats, relative to the share of letters that do.
-const LEAST_OUTSIDE_REPEATS: f64 = 1.0 / 3.0;
+const LEAST_OUTSIDE_REPEATS: f64 = 0.5;
+/// A motif is a tract if it is wider than a GC box and this share of its columns prefer one letter.
+const TRACT_SHARE: f64 = 0.7;
+const SHORTEST_TRACT: usize = 13;
+/// Any real DNA has tracts such as GGGGGTGGGGGAGGG up to this much more often than its shuffle does.
+const ODDS_OF_TRACTS: f64 = 3.0;
 /// Of a larger input or control, a random sample of this many letters is used.
 const MOST_LETTERS: usize = 4_000_000;
 
@@ -88,7 +93,7 @@ impl<'a> Partition<'a> {
 
         let all = Proportion { successes: partition.input.held_out, trials: partition.input.held_out };
         let none = Proportion { successes: 0, trials: partition.control.held_out };
-        if partition.p_value(all, none) >= SIGNIFICANT {
+        if partition.p_value(all, none, compared.least_odds()) >= SIGNIFICANT {
             partition.input.held_out = 0;
             partition.control.held_out = 0;
         }
@@ -144,17 +149,19 @@ impl<'a> Partition<'a> {
         let scorer = self.whole().scorer(counts);
         let input = self.input.held_out_with_site(&scorer, threshold);
         let control = self.control.held_out_with_site(&scorer, threshold);
+        let is_shuffle = self.compared.kind == ControlKind::Shuffle;
+        let least_odds = if is_shuffle && is_tract(counts) { ODDS_OF_TRACTS } else { self.compared.least_odds() };
         self.can_test().then(|| HeldOutTest {
             sequences_with_site: input.successes,
             sequences: input.trials,
             controls_with_site: control.successes,
             controls: control.trials,
-            p_value: self.p_value(input, control),
+            p_value: self.p_value(input, control, least_odds),
         })
     }
 
-    fn p_value(&self, input: Proportion, control: Proportion) -> f64 {
-        from_ln(self.compared.ln_p_value(input, control) + libm::log(self.options.motifs as f64))
+    fn p_value(&self, input: Proportion, control: Proportion, least_odds: f64) -> f64 {
+        from_ln(ln_fisher(input, control, least_odds) + libm::log(self.options.motifs as f64))
     }
 
     pub(super) fn searched(&self) -> Contrast<'_> {
@@ -179,4 +186,11 @@ impl<'a> Partition<'a> {
         let fragments = self.input.fragments.par_iter_mut().chain(&mut self.control.fragments);
         fragments.for_each(|fragment| drop(scorer.take_sites(fragment, threshold)));
     }
+}
+
+fn is_tract(counts: &Table) -> bool {
+    let prefers = |column: &[f64], letter: usize| column.iter().all(|&count| count <= column[letter]);
+    let columns_of = |letter: usize| counts.columns().filter(|column| prefers(column, letter)).count();
+    let commonest = (0..counts.letters()).map(columns_of).max().unwrap_or(0);
+    counts.width() >= SHORTEST_TRACT && commonest as f64 >= TRACT_SHARE * counts.width() as f64
 }

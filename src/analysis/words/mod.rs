@@ -5,6 +5,7 @@
 
 mod fragment;
 mod held_out;
+mod polish;
 mod refine;
 mod seeds;
 mod threshold;

@@ -6,7 +6,6 @@ use super::fragment::{Fragment, Scorer, Window, log_odds};
 use super::threshold::{Separation, best_separation};
 use super::width::{WIDTHS, best_columns};
 use crate::alphabet::{Strand, Strands};
-use crate::analysis::statistics::{area_under, roc_curve};
 use crate::motif::{Background, Table};
 use crate::{Progress, Result};
 
@@ -16,21 +15,23 @@ const FLANK: usize = 12;
 const LEAST_WEIGHT: f64 = 0.01;
 const FEWEST_SITES: f64 = 2.0;
 const FRAGMENTS_A_TASK: usize = 512;
-const POLISHING_ROUNDS: usize = 6;
-const BROADENING_ROUNDS: usize = 15;
-/// A motif in this share of the sequences may be the one that they were chosen for.
-const COMMON: f64 = 0.4;
 
 /// A stage of the search, in which the best few candidates are refined further.
 struct Heat {
     candidates: usize,
     rounds: usize,
+    /// The letters of the input that it looks at. A first ranking of many candidates needs fewer than a close race.
+    letters: usize,
 }
 
-const HEATS: [Heat; 3] =
-    [Heat { candidates: usize::MAX, rounds: 2 }, Heat { candidates: 6, rounds: 3 }, Heat { candidates: 2, rounds: 5 }];
+const HEATS: [Heat; 3] = [
+    Heat { candidates: usize::MAX, rounds: 2, letters: 400_000 },
+    Heat { candidates: 6, rounds: 3, letters: 1_000_000 },
+    Heat { candidates: 2, rounds: 5, letters: usize::MAX },
+];
 
 /// Sequences to find a motif in, and those that should lack it.
+#[derive(Clone, Copy)]
 pub(super) struct Contrast<'a> {
     pub input: &'a [Fragment],
     pub control: &'a [Fragment],
@@ -40,7 +41,7 @@ pub(super) struct Contrast<'a> {
 
 /// A window that went into a matrix.
 #[derive(Clone, Copy)]
-struct Source {
+pub(super) struct Source {
     window: Window,
     weight: f64,
 }
@@ -50,19 +51,14 @@ pub(super) struct Candidate {
     pub counts: Table,
     pub separation: Separation,
     /// For each fragment of the input, its best window.
-    best_windows: Vec<Option<Window>>,
-    control_scores: Vec<f32>,
+    pub best_windows: Vec<Option<Window>>,
+    /// The same for the control.
+    pub control_windows: Vec<Option<Window>>,
 }
 
 impl Candidate {
-    fn is_site(&self, window: &Window) -> bool {
+    pub fn is_site(&self, window: &Window) -> bool {
         window.score >= self.separation.threshold
-    }
-
-    fn auroc(&self) -> f64 {
-        let input: Vec<f64> = self.best_windows.iter().flatten().map(|window| window.score.into()).collect();
-        let control: Vec<f64> = self.control_scores.iter().map(|&score| score.into()).collect();
-        area_under(&roc_curve(&input, &control))
     }
 }
 
@@ -73,35 +69,38 @@ impl Contrast<'_> {
 
     /// Refines all `seeds` a little, and the better ones further. `None` if none is enriched at all.
     pub fn best_of(&self, seeds: Vec<Table>, progress: &Progress) -> Result<Option<Candidate>> {
-        let mut candidates: Vec<Candidate> = seeds.into_par_iter().map(|seed| self.try_out(seed, &[])).collect();
+        let first = self.first_letters(HEATS[0].letters);
+        let mut candidates: Vec<Candidate> = seeds.into_par_iter().map(|seed| first.try_out(seed, &[])).collect();
         for heat in HEATS {
+            let sample = self.first_letters(heat.letters);
+            let refine = |mut candidate: Candidate| {
+                if candidate.best_windows.len() < sample.input.len() {
+                    candidate = sample.try_out(candidate.counts, &[]);
+                }
+                sample.refine(candidate, heat.rounds, progress)
+            };
             candidates.truncate(heat.candidates);
-            let refined = candidates.into_par_iter().map(|candidate| self.refine(candidate, heat.rounds, progress));
-            candidates = refined.collect::<Result<_>>()?;
+            candidates = candidates.into_par_iter().map(refine).collect::<Result<_>>()?;
             candidates.sort_by(|a, b| b.separation.evidence.total_cmp(&a.separation.evidence));
         }
         Ok(candidates.into_iter().find(|best| best.separation.evidence > 0.0 && WIDTHS.contains(&best.counts.width())))
     }
 
-    /// The final form of a matrix that was found in some of these sequences.
-    ///
-    /// If a motif is common, the sequences without a site may well have a weak one. So the best window of every sequence is
-    /// then counted, and that matrix is taken if it ranks the sequences clearly better and still tells as much.
-    pub fn polish(&self, counts: Table, progress: &Progress) -> Result<Candidate> {
-        let strict = self.refine(self.try_out(counts, &[]), POLISHING_ROUNDS, progress)?;
-        let with_site = strict.best_windows.iter().flatten().filter(|window| strict.is_site(window)).count();
-        if (with_site as f64) < COMMON * strict.best_windows.iter().flatten().count() as f64 {
-            return Ok(strict);
+    /// The first fragments of the input that hold so many letters, with the same share of the control.
+    /// Fragments are in random order, so they are a fair sample.
+    pub fn first_letters(&self, letters: usize) -> Self {
+        let mut seen = 0;
+        let has_room = |fragment: &&Fragment| {
+            let has_room = seen < letters;
+            seen += fragment.codes.len();
+            has_room
+        };
+        let inputs = self.input.iter().take_while(has_room).count();
+        if inputs == self.input.len() {
+            return *self;
         }
-
-        let all = vec![1.0; self.input.len()];
-        let mut broad = self.realign(&strict, &all);
-        for _ in 0..BROADENING_ROUNDS {
-            progress.check()?;
-            broad = self.realign(&broad, &all);
-        }
-        let tells_as_much = broad.separation.evidence > 0.9 * strict.separation.evidence;
-        Ok(if tells_as_much && broad.auroc() > strict.auroc() + 0.01 { broad } else { strict })
+        let controls = (self.control.len() * inputs).div_ceil(self.input.len());
+        Self { input: &self.input[..inputs], control: &self.control[..controls], ..*self }
     }
 
     /// The threshold for a matrix that another method made from sites in this input.
@@ -122,7 +121,7 @@ impl Contrast<'_> {
     }
 
     /// Each round counts every sequence's best window by the probability that it is a site.
-    fn refine(&self, mut candidate: Candidate, rounds: usize, progress: &Progress) -> Result<Candidate> {
+    pub fn refine(&self, mut candidate: Candidate, rounds: usize, progress: &Progress) -> Result<Candidate> {
         for _ in 0..rounds {
             progress.check()?;
             let odds = self.odds(&candidate);
@@ -151,7 +150,7 @@ impl Contrast<'_> {
     }
 
     /// Counts the weighted best windows with their flanks, and makes a candidate of the columns that tell most.
-    fn realign(&self, candidate: &Candidate, weights: &[f64]) -> Candidate {
+    pub fn realign(&self, candidate: &Candidate, weights: &[f64]) -> Candidate {
         let letters = candidate.counts.letters();
         let width = candidate.counts.width();
         let mut cells = vec![0.0; (width + 2 * FLANK) * letters];
@@ -178,7 +177,7 @@ impl Contrast<'_> {
     }
 
     /// `sources` has, for each fragment of the input, the window that went into `counts`. It is empty for a seed.
-    fn try_out(&self, counts: Table, sources: &[Option<Source>]) -> Candidate {
+    pub fn try_out(&self, counts: Table, sources: &[Option<Source>]) -> Candidate {
         let scorer = self.scorer(&counts);
         let best_in = |fragments: &[Fragment]| -> Vec<Option<Window>> {
             fragments.par_iter().with_min_len(FRAGMENTS_A_TASK).map(|fragment| scorer.best(fragment)).collect()
@@ -188,9 +187,10 @@ impl Contrast<'_> {
         let mut best_windows = best_in(self.input);
         self.discount_own_sites(&counts, sources, &mut best_windows);
         let mut input_scores: Vec<f32> = scores(&best_windows);
-        let mut control_scores: Vec<f32> = scores(&best_in(self.control));
+        let control_windows = best_in(self.control);
+        let mut control_scores: Vec<f32> = scores(&control_windows);
         let separation = best_separation(&mut input_scores, &mut control_scores);
-        Candidate { counts, separation, best_windows, control_scores }
+        Candidate { counts, separation, best_windows, control_windows }
     }
 
     /// Scores each site as if the matrix had been made without it. Otherwise a wide matrix of a few chance sites would
