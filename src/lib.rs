@@ -71,6 +71,7 @@ pub mod session_file;
 mod simple;
 pub mod study;
 pub mod text;
+pub mod track;
 #[cfg(feature = "app")]
 pub mod tui;
 

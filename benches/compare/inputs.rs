@@ -96,6 +96,11 @@ pub fn megabases(count: usize) -> String {
     fasta(format!("chrX_{count}Mb.fa"), |record| record(&CHR_X[20_000_000..][..count * 1_000_000]))
 }
 
+/// 2,000 letters of chrX.
+pub fn promoter() -> String {
+    fasta("promoter.fa".to_owned(), |record| record(&CHR_X[47_440_000..][..2000]))
+}
+
 /// 3 Gb: chrX 43 times.
 pub fn genome() -> String {
     fasta("genome.fa".to_owned(), |record| (0..43).for_each(|_| record(&CHR_X)))

@@ -70,6 +70,14 @@ pub fn responses() {
     );
     terminal.hang_up();
 
+    let mut terminal = start(&format!("jaspar:vertebrates {} --upstream 1900", inputs::promoter()));
+    terminal.wait_for("? help");
+    terminal.expect("0", "from TSS");
+    terminal.wait_for_quiet();
+    let has_new_sites = |screen: &vt100::Screen| !screen.cell(2, 30).unwrap().dim();
+    report("Key to locus, 1,019 motifs on 2 kb", &steps(&mut terminal, pause, has_new_sites));
+    terminal.hang_up();
+
     for cutoff in ["p:1e-8", "p:0.16"] {
         let mut terminal = opened(&format!("jaspar:MA0139.2 chrX.fa --cutoff {cutoff}"));
         terminal.wait_for_quiet();

@@ -47,6 +47,20 @@ impl Cutoff {
         }
     }
 
+    /// For a caption, as in `p ≤ 1e-4`.
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Auto => format!("p ≤ {} or a perfect match", exact(Self::AUTO_P)),
+            Self::P(bound) => format!("p ≤ {}", exact(bound)),
+            Self::Q(bound) => format!("q ≤ {}", exact(bound)),
+            Self::Score(bound) => format!("a score ≥ {}", exact(bound)),
+            Self::Rel(bound) => format!("a relative score ≥ {}", exact(bound)),
+            Self::Adj(bound) => format!("an adjusted score ≥ {}", exact(bound)),
+            Self::RelAdj(bound) => format!("a relative adjusted score ≥ {}", exact(bound)),
+            Self::Best(margin) => format!("a relative score within {} of the best", exact(margin)),
+        }
+    }
+
     /// The next round value in the same unit. A step up lets more windows through.
     pub fn stepped(self, direction: Direction) -> Self {
         let moved = |value: f64, step_up: f64| ((value + direction.sign() * step_up) * 1e6).round() / 1e6;

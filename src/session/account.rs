@@ -79,8 +79,12 @@ pub fn threshold(threshold: &Threshold) -> String {
 
 /// The hits that the background alone would give, before `--keep`.
 pub fn by_chance(threshold: &Threshold, windows: usize) -> String {
-    let expected = threshold.p_value * windows as f64;
-    format!("{} by chance", if expected >= 10.0 { grouped(expected.round() as usize) } else { brief(expected, 2) })
+    expected(threshold.p_value * windows as f64)
+}
+
+/// As in `9.7 by chance`.
+pub fn expected(hits: f64) -> String {
+    format!("{} by chance", if hits >= 10.0 { grouped(hits.round() as usize) } else { brief(hits, 2) })
 }
 
 /// Why a scan has no hits.

@@ -142,6 +142,9 @@ pub trait Report: Send + Sync + 'static {
 
 /// A study that a session holds everything for, so that `motifdeck run SESSION --show NAME` can print it.
 pub trait Replay: Study {
+    /// Whether the workbench runs it on all open motifs, and not on the one on show.
+    const READS_EVERY_MOTIF: bool = false;
+
     /// The study with the options that `session` saved.
     fn from_session(session: &Session) -> Result<Self>;
 

@@ -28,6 +28,7 @@ mod hits;
 mod inputs;
 pub(crate) mod instances;
 mod list;
+mod locus;
 pub(crate) mod map;
 mod matrix;
 mod monitor;
@@ -57,6 +58,9 @@ pub use hits::{Arrangement, HitList, ListHits};
 pub use inputs::Inputs;
 pub use instances::{Instances, InstancesReport, RankSequences, RankedSequence, SequenceOrder, SequenceRanking};
 pub use list::{ListMotifs, MotifList, MotifSummary};
+#[cfg(feature = "app")]
+pub(crate) use locus::family_of;
+pub use locus::{HitIdentity, LocusHit, LocusReport, Part, PartChoice, ShowLocus, Site, SiteOrder, Zoom};
 pub use map::{HitMap, MapHits};
 pub use matrix::{MatrixOutput, MatrixReport, ShowMatrix};
 pub use monitor::{Monitor, Note};

@@ -30,6 +30,7 @@ pub(crate) const COMMANDS: &[CommandEntry] = &[
 /// What `run --show` prints: the table of each view, and then the commands that need nothing but a session.
 pub(crate) const REPLAYS: &[ReplayEntry] = &[
     ReplayEntry::of::<ListHits>(),
+    ReplayEntry::of::<ShowLocus>(),
     ReplayEntry::of::<CompareHits>(),
     ReplayEntry::of::<CountScores>(),
     ReplayEntry::of::<MapHits>(),

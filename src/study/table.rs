@@ -10,6 +10,7 @@ use crate::formats::tsv::{self, Cells};
 pub(super) enum Cell<'a> {
     Text(Cow<'a, str>),
     Count(Option<usize>),
+    Integer(Option<i64>),
     /// Written with six decimals.
     Score(Option<f64>),
     /// Written with six significant digits.
@@ -22,6 +23,10 @@ pub(super) fn text<'a>(text: impl Into<Cow<'a, str>>) -> Cell<'a> {
 
 pub(super) fn count<'a>(count: impl Into<Option<usize>>) -> Cell<'a> {
     Cell::Count(count.into())
+}
+
+pub(super) fn integer<'a>(integer: impl Into<Option<i64>>) -> Cell<'a> {
+    Cell::Integer(integer.into())
 }
 
 pub(super) fn score<'a>(score: impl Into<Option<f64>>) -> Cell<'a> {
@@ -72,6 +77,7 @@ impl<R> Table<R> {
             cells = match cell_of(row) {
                 Cell::Text(text) => cells.text(&text),
                 Cell::Count(count) => cells.count(count),
+                Cell::Integer(integer) => cells.integer(integer),
                 Cell::Score(score) => cells.score(score),
                 Cell::Probability(probability) => cells.probability(probability),
             };

@@ -106,6 +106,7 @@ actions! {
         NextView          "]"          "views"       "Next view"
         PreviousView      "["          "views"       "Previous view"
         ShowHits          "H"          "hits"        "Hits"
+        ShowLocus         "0"          "locus"       "Locus: all open motifs along one promoter or sequence"
         ShowChanges       "c"          "changes"     "Changes: hits lost and gained"
         ShowScores        ""           "scores"      "Score distribution against the background"
         ShowMap           "M"          "map"         "Map of hits along the sequences"
@@ -119,6 +120,13 @@ actions! {
         JoinPair          "J"          "join"        "Join the motif and its selected partner into one matrix"
         Discover          "D"          "discover"    "Discover new motifs"
         Refine            "E"          "refine"      "Refine this matrix by Gibbs sampling"
+    }
+    "Locus" {
+        ZoomIn            ")"          "zoom"        "Zoom in, towards the letters"
+        ZoomOut           "("          "zoom"        "Zoom out, towards the whole sequence"
+        NextSequence      "}"          "gene"        "Next gene, region or record"
+        PreviousSequence  "{"          "gene"        "Previous gene, region or record"
+        GoToSequence      "#"          "go to"       "Go to a loaded gene, region or record by name"
     }
     "Files" {
         Open              "o"          "open"        "Open a file: sequences, motifs or a session"

@@ -7,6 +7,7 @@ mod editing;
 mod enrichment;
 mod evidence_views;
 mod genes;
+mod locus;
 mod logo;
 mod memory;
 mod pty;

@@ -6,7 +6,8 @@ use crate::driver::Driver;
 use crate::support::{Folder, column};
 
 /// Each view, the keys that lead to it, and the words that find its table in the export menu.
-const VIEWS: [(&str, &str, &str); 13] = [
+const VIEWS: [(&str, &str, &str); 14] = [
+    ("locus", "0Lnematodes<enter>}sposition<enter>))", "this table"),
     ("hits", "/+<enter>sstart<enter>S", "hits as tsv"),
     ("changes", "<lt><lt>c", "lost and gained"),
     ("scores", "]]", "this table"),

@@ -7,6 +7,7 @@ mod logo;
 mod panel;
 mod plot;
 mod tracks;
+mod track;
 
 use std::io::Write;
 use std::iter::once;
@@ -18,6 +19,7 @@ use self::panel::{Extent, INK};
 use crate::Result;
 use crate::motif::Model;
 use crate::plot::Plot;
+use crate::track::Track;
 
 /// The room around the frame of each panel, for its title and the labels of its axes.
 const LEFT_MARGIN: f64 = 62.0;
@@ -48,6 +50,12 @@ pub fn logos(models: &[Arc<Model>]) -> Result<String> {
 /// The plots, one under another.
 pub fn plots(plots: &[Plot]) -> String {
     pieces(plots.iter().map(plot::extent).collect(), plots.iter().map(plot::draw)).collect()
+}
+
+/// A sequence with its sites.
+pub fn track(track: &Track) -> String {
+    let layout = track::Layout::new(track);
+    pieces(vec![layout.extent()], once(layout.draw())).collect()
 }
 
 fn logo_pieces(models: &[Arc<Model>]) -> Result<impl Iterator<Item = String>> {

@@ -11,7 +11,7 @@ use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use super::areas::take_top;
 use super::landmarks::{Landmarks, Target};
 use super::text::wrapped;
-use crate::text::printable;
+use crate::text::{grouped, printable};
 use crate::tui::jobs::Lane;
 use crate::tui::keys::Keymap;
 use crate::tui::theme::Theme;
@@ -72,6 +72,20 @@ impl Canvas<'_> {
 
     pub fn heading(&self, text: impl Into<String>) -> Span<'static> {
         Span::styled(text.into(), self.theme.heading)
+    }
+
+    /// As in ` (+4 −1)`.
+    pub fn gained_and_lost(&self, gained: usize, lost: usize) -> Vec<Span<'static>> {
+        let signed = |sign: &str, count: usize, style| {
+            Span::styled(format!("{sign}{}", grouped(count)), if count > 0 { style } else { self.theme.quiet })
+        };
+        vec![
+            " (".into(),
+            signed("+", gained, self.theme.good),
+            " ".into(),
+            signed("−", lost, self.theme.error),
+            ")".into(),
+        ]
     }
 
     pub fn blank(&mut self, area: Rect) {

@@ -8,6 +8,7 @@ mod logo_stack;
 mod plot;
 mod site_map;
 mod text;
+mod track;
 
 pub use areas::{centred, take_bottom, take_left, take_top};
 pub use canvas::{Canvas, ListCursor, page_around, scrolled};
@@ -16,3 +17,4 @@ pub use logo::{logo, logo_pitch, logo_preview, motif_row, stack};
 pub use plot::{plot, plots};
 pub use site_map::site_map;
 pub use text::{chance, compact, fit, fit_name, shortened, wrapped};
+pub use track::{Fate, Scale, ShownArrow, arrows, sequence};

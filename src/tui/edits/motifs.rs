@@ -135,6 +135,12 @@ pub fn open_collection(collection: Collection, context: &mut Context<'_>) {
     context.say(tone, parts.concat().join("; "));
 }
 
+/// Opens those of `motifs` that are not open yet.
+pub fn open_library(motifs: &[Motif], context: &mut Context<'_>) {
+    let opened = open(motifs, context.state);
+    context.say(Tone::Good, format!("Opened {opened}"));
+}
+
 /// Opens a motif from a list of results, and shows its hits.
 pub fn adopt(motif: &Motif, context: &mut Context<'_>) {
     adopt_saying(motif, |opened| format!("Opened {opened}"), context);

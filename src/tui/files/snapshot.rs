@@ -51,6 +51,7 @@ impl Snapshot {
             bail!("there are no sequences yet");
         }
         let inputs = match S::DECLARATION.motifs {
+            _ if S::READS_EVERY_MOTIF => inputs_of(document, self.data.as_ref(), progress)?,
             MotifsNeeded::AsGiven | MotifsNeeded::ToScoreWith => self.inputs(progress)?,
             MotifsNeeded::None => Inputs::new(Vec::new(), self.data(None, progress)?, document.settings.clone()),
             MotifsNeeded::ToStartFrom => inputs_of(document, self.data.as_ref(), progress)?,

@@ -8,22 +8,27 @@ use crate::text::counted;
 use crate::tui::context::{Command, FileCommand};
 use crate::tui::dialogs::{FilePicker, Item, Picker};
 use crate::tui::files::{Export, Snapshot};
-use crate::tui::state::State;
+use crate::tui::state::{State, file_name_from};
 
-pub fn export_menu(of_view: Vec<Export>, snapshot: &Snapshot, state: &State) -> Picker {
+/// The files `of_view` are named after `subject`, if the view is not about the motif on show.
+pub fn export_menu(of_view: Vec<Export>, subject: Option<&str>, snapshot: &Snapshot, state: &State) -> Picker {
+    let own = of_view.len();
     let mut exports = of_view;
     let is_filtered = !state.filter.is_empty();
     exports.extend(hits::Format::iter().map(|format| hits_export(format, is_filtered, snapshot.clone())));
     exports.extend(matrix::Format::iter().map(|format| matrix_export(format, snapshot.clone())));
     exports.extend(background::Format::iter().map(|format| background_export(format, snapshot.clone())));
 
-    let item = |export: Export| {
+    let item = |(index, export): (usize, Export)| {
         let label = export.label.clone();
-        let suggestion = state.suggested_name(&export.extension);
+        let suggestion = match subject.filter(|_| index < own) {
+            Some(subject) => file_name_from(subject, &export.extension),
+            None => state.suggested_name(&export.extension),
+        };
         let command_for = move |path| FileCommand::Export { export: export.clone(), path, overwrite: false };
         Item::new(label, "", Command::OpenDialog(Box::new(FilePicker::to_write("Export to", &suggestion, command_for))))
     };
-    Picker::new("Export", exports.into_iter().map(item))
+    Picker::new("Export", exports.into_iter().enumerate().map(item))
 }
 
 fn hits_export(format: hits::Format, is_filtered: bool, snapshot: Snapshot) -> Export {

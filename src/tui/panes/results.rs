@@ -16,7 +16,7 @@ use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::draw::{Canvas, Target, scrolled, take_left};
 use crate::tui::jobs::{Activity, Waker};
-use crate::tui::state::{HOME_VIEW, State};
+use crate::tui::state::{Focus, HOME_VIEW, State};
 use crate::tui::views::{self, Placement, View};
 
 /// From this size a list of hits has plots beside it.
@@ -57,6 +57,18 @@ impl ResultsPane {
             let in_sight = view.name() == scene.state.view || beside.contains(&index);
             view.follow(scene, in_sight, waker);
         }
+    }
+
+    /// Puts the motif of a newly selected site in the other panes. Returns whether that changed them.
+    pub fn show_selected_motif(&mut self, state: &mut State) -> bool {
+        let Some(id) = self.on_show(state).take_motif_to_show() else { return false };
+        let index = state.document.motifs.iter().position(|entry| entry.id == id);
+        // While another pane has the focus, the user is working on the matrix that is there.
+        let Some(index) = index.filter(|&index| index != state.current && state.focus == Focus::Results) else {
+            return false;
+        };
+        state.go_to_motif(index);
+        true
     }
 
     pub fn activities(&self) -> impl Iterator<Item = Activity> {
@@ -134,12 +146,7 @@ fn change_of_count(canvas: &Canvas<'_>, comparison: &Comparison) -> Vec<Span<'st
     if comparison.changes.is_none() {
         return vec![format!(" (was {})", grouped(comparison.before.count)).into()];
     }
-    let signed = |sign: &str, hits: usize, style| {
-        Span::styled(format!("{sign}{}", grouped(hits)), if hits > 0 { style } else { canvas.theme.quiet })
-    };
-    let gained = signed("+", comparison.gained(), canvas.theme.good);
-    let lost = signed("−", comparison.lost(), canvas.theme.error);
-    vec![" (".into(), gained, " ".into(), lost, ")".into()]
+    canvas.gained_and_lost(comparison.gained(), comparison.lost())
 }
 
 impl Pane for ResultsPane {
@@ -147,7 +154,7 @@ impl Pane for ResultsPane {
         let view = self.view(scene.state.view);
         let mut title = view.name().to_owned();
         title[..1].make_ascii_uppercase();
-        let facts = hit_facts(canvas, scene);
+        let facts = view.facts(canvas).unwrap_or_else(|| hit_facts(canvas, scene));
         let mut inside = place.draw_frame(canvas, &title, facts, scene.state);
         self.draw_tabs(canvas, Rect { y: inside.bottom(), height: 1, ..inside }.intersection(place.area), view.name());
 

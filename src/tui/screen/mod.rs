@@ -42,7 +42,8 @@ impl Screen<'_> {
         let scene = &self.scene;
 
         header::draw(canvas, header, scene, self.panes.results.headline());
-        let panes = layout::arrange(whole, body, scene, self.panes.results.view(scene.state.view).placement());
+        let view = self.panes.results.view(scene.state.view);
+        let panes = layout::arrange(whole, body, scene, view.placement());
         for &place in &panes {
             self.panes.get(place.pane).draw(canvas, place, scene);
         }
@@ -50,7 +51,7 @@ impl Screen<'_> {
             dialog.draw(canvas, body, scene);
         }
         if self.dialog.is_none_or(|dialog| dialog.draw_status(canvas, status) == Handled::No) {
-            status::draw(canvas, status, scene, self.activity);
+            status::draw(canvas, status, scene, self.activity, view.scan_time());
         }
 
         let takes_text = self.dialog.is_some() || self.panes.matrix.is_typing();

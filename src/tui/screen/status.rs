@@ -1,5 +1,7 @@
 //! The status line: what just happened, or else what is loaded, and what is running.
 
+use std::time::Duration;
+
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -14,9 +16,16 @@ use crate::tui::state::{Focus, Tone};
 /// The room for progress or the time of a scan. It is fixed, so that the text beside it stays still.
 const PROGRESS_WIDTH: u16 = 20;
 
-pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, scene: &Scene<'_>, activity: Option<Activity>) {
+/// `scan_time` is that of the view on show, if it has a scan of its own.
+pub fn draw(
+    canvas: &mut Canvas<'_>,
+    mut area: Rect,
+    scene: &Scene<'_>,
+    activity: Option<Activity>,
+    scan_time: Option<Duration>,
+) {
     let Scene { state, results, .. } = scene;
-    let progress = progress(canvas, area.width, scene, activity);
+    let progress = progress(canvas, area.width, scene, activity, scan_time);
     let room = area.width.saturating_sub(if progress.is_some() { PROGRESS_WIDTH } else { 0 });
     let left = take_left(&mut area, room);
     canvas.render(Line::from(progress.unwrap_or_default()).right_aligned(), area);
@@ -42,7 +51,13 @@ pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, scene: &Scene<'_>, activity
     }
 }
 
-fn progress(canvas: &Canvas<'_>, width: u16, scene: &Scene<'_>, activity: Option<Activity>) -> Option<Span<'static>> {
+fn progress(
+    canvas: &Canvas<'_>,
+    width: u16,
+    scene: &Scene<'_>,
+    activity: Option<Activity>,
+    scan_time: Option<Duration>,
+) -> Option<Span<'static>> {
     if let Some(Activity { word, finished, .. }) = activity {
         let is_measured = finished > 0.0 && finished < 1.0;
         let text = if is_measured { format!(" {word} {:.0}%", finished * 100.0) } else { format!(" {word}…") };
@@ -51,7 +66,7 @@ fn progress(canvas: &Canvas<'_>, width: u16, scene: &Scene<'_>, activity: Option
     let message_width = scene.state.message.as_ref().map_or(0, |message| message.text.chars().count());
     let has_room = message_width == 0 || message_width + usize::from(PROGRESS_WIDTH) <= width.into();
     let scan = &scene.results.scan;
-    let milliseconds = (scan.took.as_secs_f64() * 1000.0).ceil();
+    let milliseconds = (scan_time.unwrap_or(scan.took).as_secs_f64() * 1000.0).ceil();
     let has_scanned = scan.done().is_some_and(|scan| scan.search.sequences.letters() > 0);
     (has_room && has_scanned).then(|| canvas.quiet(format!(" scanned in {} ms", brief(milliseconds, 3))))
 }

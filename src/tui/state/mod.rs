@@ -12,11 +12,13 @@ use crate::formats::matrix::Options;
 use crate::motif::Motif;
 use crate::session::{Baseline, Document, Entry, ParsedEntry, Setting, Settings};
 use crate::session_file::Session;
-use crate::study::{HitFilter, ListHits, Study};
+use crate::study::{HitFilter, ListHits, ShowLocus, Study};
 use crate::text::choice;
 
 /// The view that the fourth pane starts with, and goes back to.
 pub const HOME_VIEW: &str = ListHits::DECLARATION.name;
+/// The view of one sequence, which a gene is shown in.
+pub const LOCUS_VIEW: &str = ShowLocus::DECLARATION.name;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]
@@ -102,6 +104,13 @@ pub fn for_scanning(settings: &Settings) -> Settings {
 /// `settings` without those that leave the sites as they are. Moving the anchor gains and loses none.
 fn for_sites(settings: &Settings) -> Settings {
     Settings { upstream: None, ..for_scanning(settings) }
+}
+
+/// A name that any file system takes, from `title` and `extension`.
+pub fn file_name_from(title: &str, extension: &str) -> String {
+    let plain = |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
+    let stem: String = title.chars().take(60).map(plain).collect();
+    format!("{stem}.{extension}")
 }
 
 impl State {
@@ -198,10 +207,7 @@ impl State {
 
     /// A file name from that of the motif on show, ending in `extension`.
     pub fn suggested_name(&self, extension: &str) -> String {
-        let title = self.entry().map_or("session", |entry| entry.title());
-        let plain = |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
-        let stem: String = title.chars().take(60).map(plain).collect();
-        format!("{stem}.{extension}")
+        file_name_from(self.entry().map_or("session", |entry| entry.title()), extension)
     }
 
     /// Puts the view `name` in the fourth pane, and the focus on it.

@@ -24,6 +24,10 @@ impl Cursor {
         }
     }
 
+    pub fn is_restored(self) -> bool {
+        self.is_restored
+    }
+
     /// The row in a list of this length.
     pub fn within(self, rows: usize) -> usize {
         self.row.min(rows.saturating_sub(1))

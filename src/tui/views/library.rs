@@ -121,21 +121,25 @@ fn choose_library(library: Library) -> Command {
     })
 }
 
-/// JASPAR's taxa, the largest first, then all of it, then the open motifs.
+/// JASPAR's libraries, and then the open motifs.
 pub(super) fn library_picker(title: &str, open_motifs: usize, choose: fn(Library) -> Command) -> Picker {
-    let item = |library: Library, motifs: usize| {
-        let label = library.to_string();
-        Item::new(label, counted(motifs, "motif"), choose(library))
-    };
+    let mut items = jaspar_items(choose);
+    items.push(library_item(Library::Open, open_motifs, choose));
+    Picker::new(title, items)
+}
+
+/// JASPAR's taxa, the largest first, and then all of it.
+pub(super) fn jaspar_items(choose: fn(Library) -> Command) -> Vec<Item> {
     let taxon_of_each: Vec<&str> = jaspar_core::entries().map(|entry| entry.taxon).collect();
     let mut taxa: Vec<&[&str]> = taxon_of_each.chunk_by(|a, b| a == b).collect();
     taxa.sort_by_key(|members| Reverse(members.len()));
 
-    let mut items: Vec<Item> =
-        taxa.iter().map(|members| item(Library::Jaspar(members[0].to_owned()), members.len())).collect();
-    items.push(item(Library::default(), taxon_of_each.len()));
-    items.push(item(Library::Open, open_motifs));
-    Picker::new(title, items)
+    let of_taxon = |members: &[&str]| library_item(Library::Jaspar(members[0].to_owned()), members.len(), choose);
+    taxa.into_iter().map(of_taxon).chain([library_item(Library::default(), taxon_of_each.len(), choose)]).collect()
+}
+
+fn library_item(library: Library, motifs: usize, choose: fn(Library) -> Command) -> Item {
+    Item::new(library.to_string(), counted(motifs, "motif"), choose(library))
 }
 
 impl View for LibraryView {

@@ -9,7 +9,9 @@ mod folding;
 mod hits;
 mod library;
 mod library_table;
+mod locus;
 mod map;
+mod open_motifs;
 mod scores;
 mod sequences;
 mod similar;
@@ -29,6 +31,7 @@ pub fn all(session: &Session) -> Vec<Box<dyn View>> {
         Box::new(changes::ChangesView::new(session)),
         Box::new(scores::ScoresView::default()),
         Box::new(map::MapView::new(session)),
+        Box::new(locus::LocusView::new(session)),
         Box::new(sequences::SequencesView::new(session)),
         Box::new(evaluate::EvaluateView::default()),
         Box::new(sweep::SweepView::new(session)),

@@ -1,8 +1,10 @@
 //! What the fourth pane asks of a view.
 
 use std::any::Any;
+use std::time::Duration;
 
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 
 use crate::Result;
 use crate::session_file::Session;
@@ -44,6 +46,26 @@ pub trait View: Any {
 
     /// The action that shows it.
     fn shown_by(&self) -> Option<Action> {
+        None
+    }
+
+    /// What follows its name in the pane's title, if that is not the count of the motif's hits.
+    fn facts(&self, _canvas: &Canvas<'_>) -> Option<Vec<Line<'static>>> {
+        None
+    }
+
+    /// How long its own scan took, if it does not show that of the motif on show.
+    fn scan_time(&self) -> Option<Duration> {
+        None
+    }
+
+    /// What its exports are named after, if that is not the motif on show.
+    fn subject(&self) -> Option<&str> {
+        None
+    }
+
+    /// The ID of a motif that its selection has moved to, once.
+    fn take_motif_to_show(&mut self) -> Option<String> {
         None
     }
 

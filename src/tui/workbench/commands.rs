@@ -16,6 +16,7 @@ impl Workbench {
                 self.shared.state.say(Tone::Error, error.to_string());
             }
         }
+        self.panes.results.show_selected_motif(&mut self.shared.state);
         self.panes.matrix.follow(&self.shared.state);
     }
 
@@ -73,8 +74,8 @@ impl Workbench {
             Action::Demo => self.storage.open_demo(),
             Action::Export => {
                 let snapshot = self.snapshot();
-                let of_view = self.panes.results.view(self.shared.state.view).exports(&snapshot);
-                let menu = menus::export_menu(of_view, &snapshot, &self.shared.state);
+                let view = self.panes.results.view(self.shared.state.view);
+                let menu = menus::export_menu(view.exports(&snapshot), view.subject(), &snapshot, &self.shared.state);
                 self.shared.context().open_dialog(menu);
             }
             Action::NextTheme => {

@@ -193,6 +193,9 @@ impl Workbench {
         self.panes.matrix.follow(state);
         let place = drawn.panes.iter().copied().find(|place| place.pane == Focus::Results);
         self.panes.results.follow(&Scene { state, results, selected_hit: None }, place, &self.waker);
+        if self.panes.results.show_selected_motif(state) {
+            return self.follow_results();
+        }
         if let Some(dialog) = &mut self.dialog {
             dialog.follow(&self.shared.scene(&self.panes), &self.waker);
         }
