@@ -33,6 +33,7 @@ pub fn choose(genes: GeneChoice, context: &mut Context<'_>) {
         settings.genes = Some(genes);
         leave_regions(settings);
     });
+    context.state.show_genes();
     let next =
         what_is_missing(context).unwrap_or_else(|| format!(". {} finds others", context.key_for(Action::FindGene)));
     context.say(Tone::Good, format!("Chose {what}{next}"));

@@ -10,7 +10,7 @@ use self::history::{History, Step};
 use crate::Result;
 use crate::formats::matrix::Options;
 use crate::motif::Motif;
-use crate::session::{Baseline, Document, Entry, ParsedEntry, Setting, Settings};
+use crate::session::{Baseline, Document, Entry, GeneChoice, ParsedEntry, Setting, Settings};
 use crate::session_file::Session;
 use crate::study::{HitFilter, ListHits, ShowLocus, Study};
 use crate::text::choice;
@@ -214,6 +214,15 @@ impl State {
     pub fn show(&mut self, name: &'static str) {
         self.view = name;
         self.focus = Focus::Results;
+    }
+
+    /// Goes from the hits to the locus if genes are chosen, unless the question is where one motif lies in several.
+    pub fn show_genes(&mut self) {
+        let is_one_gene = matches!(&self.settings().genes, Some(GeneChoice::Names(names)) if names.len() == 1);
+        let is_about_loci = is_one_gene || self.settings().genes.is_some() && self.document.motifs.len() > 1;
+        if is_about_loci && self.view == HOME_VIEW {
+            self.show(LOCUS_VIEW);
+        }
     }
 
     pub fn go_to_motif(&mut self, index: usize) {

@@ -20,7 +20,7 @@ use super::menus::start_menu;
 use super::panes::Panes;
 use super::results::Results;
 use super::screen::{Drawn, Screen};
-use super::start::Start;
+use super::start::{Origin, Start};
 use super::state::{Focus, State};
 use super::storage::Storage;
 use crate::Result;
@@ -74,6 +74,7 @@ impl Workbench {
     pub fn new(start: Start, config: Config, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
         let waker: Waker = Arc::new(wake);
         let state_folder = config.state_folder.clone();
+        let is_new_work = matches!(start.origin, Origin::Document { .. });
         let opened = start.origin.open(state_folder.as_deref())?;
         let blank = Session::default();
         let mut workbench = Self {
@@ -99,6 +100,9 @@ impl Workbench {
             state.change("the command line's settings", |document, _| document.settings = settings);
             // The hits under the other settings were never on the screen.
             state.previous = None;
+        }
+        if is_new_work {
+            state.show_genes();
         }
         if state.document.motifs.is_empty() && !state.document.has_sequences() && state.file.path.is_none() {
             workbench.dialog = Some(Box::new(start_menu(&Slot::all(state_folder.as_deref()))));

@@ -84,5 +84,8 @@ pub fn ask_for_sequence(context: &mut Context<'_>) -> Result<()> {
 
 /// Why there is no next sequence, and how to get another.
 pub fn only_sequence(context: &Context<'_>) -> String {
+    if context.state.settings().genes.is_some() {
+        return format!("This is the only gene; {} finds others", context.key_for(Action::FindGene));
+    }
     format!("This is the only sequence; {} adds a file of others", context.key_for(Action::AddSequences))
 }

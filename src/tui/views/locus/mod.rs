@@ -217,7 +217,7 @@ impl View for LocusView {
         use Action::*;
         let has_others = self.listing.as_ref().is_some_and(|listing| listing.report.has_other_parts());
         let mut hints = vec![Hint::pair(ZoomOut, ZoomIn, "zoom")];
-        hints.extend(has_others.then(|| Hint::pair(PreviousSequence, NextSequence, "gene")));
+        hints.extend(has_others.then(|| Hint::pair(PreviousSequence, NextSequence, "sequence")));
         hints.extend([Hint::cutoff(), Hint::of(Export), Hint::named(Filter, "find"), Hint::pseudocount()]);
         hints.extend([Hint::named(Mark, "look-alikes"), Hint::named(RankLibrary, "library"), Hint::of(Sort)]);
         hints.extend([Hint::named(Activate, "inspect"), Hint::views()]);
