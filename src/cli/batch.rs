@@ -10,7 +10,7 @@ use crate::error::bail;
 use crate::formats::{files, motif_source};
 use crate::motif::Motif;
 use crate::session::{Data, Request, Settings, account};
-use crate::study::{Monitor, Report, figure};
+use crate::study::{Monitor, Report};
 use crate::text::grouped;
 
 /// The flags that every command takes.
@@ -126,7 +126,7 @@ impl Batch {
     pub fn write_report(&self, report: &dyn Report, data: &Data, plot_file: Option<&Path>) -> Result<()> {
         let monitor = self.monitor();
         if let Some(path) = plot_file {
-            files::write_text(path, &figure(report.plots(monitor.progress)?, data))?;
+            files::write_text(path, &report.figure(data, monitor.progress)?)?;
         }
         self.write(|out| report.write(out, &monitor))
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::{Inputs, Monitor};
 use crate::plot::Plot;
-use crate::session::{Document, Setting};
+use crate::session::{Data, Document, Setting};
 use crate::session_file::Session;
 use crate::{Progress, Result};
 
@@ -137,6 +137,11 @@ pub trait Report: Send + Sync + 'static {
     /// The plots that its study declares.
     fn plots(&self, _progress: &Progress) -> Result<Vec<Plot>> {
         Ok(Vec::new())
+    }
+
+    /// Its figure as SVG: the plots, with the name of the `data` that they are of.
+    fn figure(&self, data: &Data, progress: &Progress) -> Result<String> {
+        Ok(super::figure(self.plots(progress)?, data))
     }
 }
 

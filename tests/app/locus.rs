@@ -65,7 +65,7 @@ fn the_hits_of_all_loci_are_those_of_scan() {
             let position = positions.get(row).map_or(String::new(), ToString::to_string);
             format!("{} {position}", cells.iter().map(|column| column[row].to_string()).collect::<Vec<_>>().join(" "))
         };
-        assert!(laid.len() > 20, "{flags}");
+        assert!(laid.len() > 10, "{flags}");
         assert_eq!(laid, (0..cells[0].len()).map(row).collect(), "{flags}");
     }
 }
@@ -121,6 +121,14 @@ fn sites_come_and_go_with_the_settings_and_the_filter_finds_a_look_alike() {
     driver.keys("u").shows("2 sites (+1 −0)").shows("+Beta");
 
     driver.keys("/twin<enter>").shows("1 site").shows("▸Twin").lacks("Alpha").keys("<esc>").shows("2 sites");
+}
+
+#[test]
+fn the_sample_opens_on_the_pho4_site_of_pho5_and_steps_to_another_gene() {
+    // UASp2, the stronger of the two sites that Pho4 binds, has its CACGTG at −253 from the start codon.
+    let mut driver = Driver::sample("pho5_promoter");
+    driver.shows("PHO5, II:430,852-431,951, − strand").keys("/pho4<enter>)))").shows("CTCACACGTGGGAC");
+    driver.keys("<esc>@pho3<enter>").shows("PHO3, II:429,002-430,101");
 }
 
 #[test]

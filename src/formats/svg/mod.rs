@@ -3,11 +3,11 @@
 //! A picture is a column of panels. As a tree of elements, a panel takes many times the memory of its text, so all
 //! panels are measured first, and then drawn and written one at a time.
 
+mod locus;
 mod logo;
 mod panel;
 mod plot;
 mod tracks;
-mod track;
 
 use std::io::Write;
 use std::iter::once;
@@ -53,8 +53,8 @@ pub fn plots(plots: &[Plot]) -> String {
 }
 
 /// A sequence with its sites.
-pub fn track(track: &Track) -> String {
-    let layout = track::Layout::new(track);
+pub fn locus(track: &Track) -> String {
+    let layout = locus::Layout::new(track);
     pieces(vec![layout.extent()], once(layout.draw())).collect()
 }
 

@@ -10,7 +10,7 @@ use super::part::Part;
 use crate::alphabet::Strand;
 use crate::error::bail;
 use crate::motif::{MAX_ORDER, MAX_WIDTH, Motif};
-use crate::scan::{Hit, Keep, Rows, Search};
+use crate::scan::{Cutoff, Hit, Keep, Rows, Search};
 use crate::sequence::{Place, Sequences, clipped};
 use crate::study::Inputs;
 use crate::text::grouped;
@@ -99,11 +99,16 @@ impl Excerpt<'_> {
         if whole.keep == Keep::BestPerSequence && !is_whole_record {
             bail!("the best hit of a record this long may lie in another piece of it; set keep to all");
         }
+        let cutoff = match whole.settle(progress)? {
+            // No window of the input satisfies it, though one might among the few of this part.
+            Cutoff::Q(_) | Cutoff::Best(_) => Cutoff::Adj(f64::INFINITY),
+            settled => settled,
+        };
         let search = Search {
             model: whole.model_for(self.part.record, progress)?,
             sequences: self.sequences.clone(),
             per_record: false,
-            cutoff: whole.settle(progress)?,
+            cutoff,
             ..whole.clone()
         };
         let found = search.run(usize::MAX, progress)?;

@@ -11,19 +11,20 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::hits::{HitIdentity, LocusHit};
+pub(super) use self::part::LONGEST_PART;
 pub use self::part::{Part, PartChoice};
 pub use self::zoom::Zoom;
 use super::table::{Table, count, integer, probability, score, text};
 use super::{Declaration, Inputs, Monitor, Preview, Replay, Report, Scan, Study};
-use crate::Result;
 use crate::analysis::same_site::{MotifHit, leaders};
-use crate::formats::jaspar_core;
+use crate::formats::{files, jaspar_core, svg};
 use crate::motif::Motif;
 use crate::sequence::{Locus, Sequences};
-use crate::session::account;
+use crate::session::{Data, account};
 use crate::session_file::Session;
 use crate::text::counted;
 use crate::track::{Arrow, Track};
+use crate::{Progress, Result};
 
 /// Lays the sites of all motifs along one sequence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -78,6 +79,8 @@ pub struct LocusReport {
     pub part: Part,
     /// The whole of that part, with an arrow for each site.
     pub track: Track,
+    /// The name of the input, if it is one file.
+    file: Option<String>,
 }
 
 impl Replay for ShowLocus {
@@ -89,7 +92,8 @@ impl Replay for ShowLocus {
 }
 
 impl Study for ShowLocus {
-    const DECLARATION: Declaration = Declaration { name: "locus", plots: None, ..Scan::DECLARATION };
+    const DECLARATION: Declaration =
+        Declaration { name: "locus", plots: Some("the sites along the sequence"), ..Scan::DECLARATION };
     type Report = LocusReport;
 
     fn compute(&self, inputs: &Inputs, monitor: &Monitor<'_>, _: Preview<'_, LocusReport>) -> Result<LocusReport> {
@@ -123,7 +127,11 @@ impl Study for ShowLocus {
         if self.reversed {
             sites.reverse();
         }
-        Ok(LocusReport { sites, by_chance, sequences, part, track })
+        let file = match &inputs.data.request().inputs[..] {
+            [only] if !files::is_stream(only) => Some(files::file_name(only)),
+            _ => None,
+        };
+        Ok(LocusReport { sites, by_chance, sequences, part, track, file })
     }
 }
 
@@ -143,7 +151,7 @@ impl ShowLocus {
         let motifs = match &chosen.motifs[..] {
             [only] => only.title().to_owned(),
             all if self.filter.trim().is_empty() => counted(all.len(), "motif"),
-            some => format!("{} named like “{}”", counted(some.len(), "motif"), self.filter.trim()),
+            some => format!("{} named like `{}`", counted(some.len(), "motif"), self.filter.trim()),
         };
         let sites = counted(sites.len(), "site");
         let cutoff = chosen.settings.cutoff.in_words();
@@ -217,9 +225,13 @@ impl Site {
 }
 
 impl LocusReport {
-    /// The track, cut to the offsets that are `shown`.
-    pub fn figure(&self, shown: Range<usize>) -> Track {
-        Track { shown, ..self.track.clone() }
+    /// The figure of the offsets that are `shown`.
+    pub fn svg(&self, shown: Range<usize>) -> String {
+        let title = match &self.file {
+            Some(file) => format!("{} ({file})", self.track.title),
+            None => self.track.title.clone(),
+        };
+        svg::locus(&Track { title, shown, ..self.track.clone() })
     }
 
     /// The coordinates of one of its hits, as they are reported.
@@ -240,6 +252,10 @@ struct SiteRow<'a> {
 }
 
 impl Report for LocusReport {
+    fn figure(&self, _: &Data, _: &Progress) -> Result<String> {
+        Ok(self.svg(self.track.shown.clone()))
+    }
+
     fn write(&self, out: &mut dyn Write, _: &Monitor<'_>) -> Result<()> {
         let rows = self.sites.iter().map(|site| SiteRow { report: self, best: &site.best, also: site.also(",") });
         Table::<SiteRow<'_>>::new()

@@ -19,10 +19,12 @@ pub use self::sorter::RowOrder;
 use self::tally::Tally;
 use super::command::{Command, one_of};
 use super::inputs::FEW_HITS;
+use super::locus::LONGEST_PART;
 use super::{
     Declaration, HitFilter, Inputs, Monitor, MotifsNeeded, Preview, Replay, Report, ScoreCounts, SequencesNeeded,
     Study, map,
 };
+use super::{ShowLocus, figure};
 use crate::error::bail;
 use crate::formats::files;
 use crate::formats::hits::{BedName, Format, Writer};
@@ -30,7 +32,7 @@ use crate::motif::Motif;
 use crate::pipeline::pipelined;
 use crate::plot::Plot;
 use crate::scan::ScanResult;
-use crate::session::{Request, Setting};
+use crate::session::{Data, Request, Setting};
 use crate::session_file::Session;
 use crate::{Progress, Result};
 
@@ -161,6 +163,15 @@ impl Report for ScanReport {
             Some(to_save) => to_save.write_and_save(self, out, monitor),
             None => self.write_hits(out, monitor).map(drop),
         }
+    }
+
+    /// On one short sequence there is room to name every site.
+    fn figure(&self, data: &Data, progress: &Progress) -> Result<String> {
+        let is_one_locus = data.sequences.record_count() == 1 && data.sequences.letters() <= LONGEST_PART;
+        if is_one_locus && self.inputs.motifs.len() > 1 {
+            return ShowLocus::default().run(&self.inputs, &Monitor::silent(progress), &|_| {})?.figure(data, progress);
+        }
+        Ok(figure(self.plots(progress)?, data))
     }
 
     fn plots(&self, progress: &Progress) -> Result<Vec<Plot>> {

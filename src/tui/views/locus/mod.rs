@@ -17,7 +17,7 @@ use super::open_motifs::OpenMotifs;
 use super::study_lane::StudyLane;
 use super::view::View;
 use crate::Result;
-use crate::formats::{hits, svg};
+use crate::formats::hits;
 use crate::sequence::Sequences;
 use crate::session_file::Session;
 use crate::study::{HitIdentity, LocusReport, Part, Replay, ShowLocus, Study, Zoom};
@@ -48,6 +48,7 @@ pub struct LocusView {
     selected: Option<HitIdentity>,
     /// The offset in the middle of the track, once the user has moved it away from the selected site.
     centre: Option<usize>,
+    has_annotation: bool,
     motif_on_show: MotifWatch,
     /// The motif of a newly selected site, until the other panes have taken it.
     motif_to_show: Option<String>,
@@ -64,6 +65,7 @@ impl LocusView {
             cursor: Cursor::saved_in(session, LOCUS_VIEW),
             selected: None,
             centre: None,
+            has_annotation: false,
             motif_on_show: MotifWatch::default(),
             motif_to_show: None,
         }
@@ -181,6 +183,7 @@ impl View for LocusView {
     }
 
     fn follow(&mut self, scene: &Scene<'_>, in_sight: bool, waker: &Waker) {
+        self.has_annotation = scene.state.settings().annotation.is_some();
         let study = ShowLocus { zoom: Zoom::default(), unfolded: Vec::new(), ..self.options.clone() };
         let inputs = in_sight.then(|| self.motifs.inputs(scene)).flatten();
         let has_ended = self.lane.follow(in_sight, study, inputs, waker);
@@ -218,6 +221,7 @@ impl View for LocusView {
         let has_others = self.listing.as_ref().is_some_and(|listing| listing.report.has_other_parts());
         let mut hints = vec![Hint::pair(ZoomOut, ZoomIn, "zoom")];
         hints.extend(has_others.then(|| Hint::pair(PreviousSequence, NextSequence, "sequence")));
+        hints.extend(self.has_annotation.then(|| Hint::named(FindGene, "gene")));
         hints.extend([Hint::cutoff(), Hint::of(Export), Hint::named(Filter, "find"), Hint::pseudocount()]);
         hints.extend([Hint::named(Mark, "look-alikes"), Hint::named(RankLibrary, "library"), Hint::of(Sort)]);
         hints.extend([Hint::named(Activate, "inspect"), Hint::views()]);
@@ -231,14 +235,14 @@ impl View for LocusView {
         let figure = Export::new("This figure as SVG", "locus.svg", move |_, out, monitor| {
             let report = pending.report(monitor)?;
             let shown = zoom.window(report.track.letters.len(), centre, COLUMNS_OF_A_FIGURE);
-            out.write_all(svg::track(&report.figure(shown)).as_bytes())?;
+            out.write_all(report.svg(shown).as_bytes())?;
             Ok("the figure".to_owned())
         });
         let pending = self.lane.pending(snapshot);
         let bed = Export::new("These sites as BED", "locus.bed", move |_, out, monitor| {
             let report = pending.report(monitor)?;
             for best in report.sites.iter().map(|site| &site.best) {
-                out.write_all(&hits::bed_row(report.locus_of(best), best.motif.title(), best.hit.p_value))?;
+                out.write_all(&hits::bed_row(report.locus_of(best), &best.motif, best.hit.p_value))?;
             }
             Ok(counted(report.sites.len(), "site"))
         });
