@@ -17,6 +17,10 @@ pub struct Track {
     pub caption: String,
     /// The letters at every offset.
     pub letters: Vec<u8>,
+    /// For each of them, the offset that it had before any edit, which is what the rulers number.
+    pub origins: Vec<usize>,
+    /// For each of them, whether it was typed or follows a deletion.
+    pub is_edited: Vec<bool>,
     /// The offsets that are drawn.
     pub shown: Range<usize>,
     /// The first ruler is the one that positions are given in.
@@ -25,6 +29,24 @@ pub struct Track {
     pub anchor: Option<i64>,
     /// The sites, best first.
     pub arrows: Vec<Arrow>,
+}
+
+impl Track {
+    /// The offset of the first letter that stands for the one at `origin`, or for any after it.
+    pub fn offset_of(&self, origin: usize) -> usize {
+        self.origins.partition_point(|&own| own < origin)
+    }
+
+    /// The marks of `ruler` among the letters that are `shown`. They divide them into `most` steps or fewer.
+    pub fn marks(&self, ruler: &Ruler, shown: &Range<usize>, most: usize) -> Vec<Mark> {
+        let origins = &self.origins[shown.clone()];
+        let (Some(&first), Some(&last)) = (origins.first(), origins.last()) else { return Vec::new() };
+        let place = |mark: Mark| {
+            let offset = self.offset_of(mark.offset).max(shown.start);
+            (self.origins[offset] == mark.offset).then_some(Mark { offset, ..mark })
+        };
+        ruler.marks(&(first..last + 1), most).into_iter().filter_map(place).collect()
+    }
 }
 
 /// One site on a [`Track`].
@@ -92,7 +114,7 @@ impl Ruler {
     }
 
     /// Marks at round numbers among `offsets`, from left to right. They divide them into `most` steps or fewer.
-    pub fn marks(&self, offsets: &Range<usize>, most: usize) -> Vec<Mark> {
+    fn marks(&self, offsets: &Range<usize>, most: usize) -> Vec<Mark> {
         let ends = [offsets.start, offsets.end.saturating_sub(1)].map(|offset| self.number_at(offset) as f64);
         let axis = Axis::new("", ends[0].min(ends[1]), ends[0].max(ends[1]));
         let mut marks = Vec::new();

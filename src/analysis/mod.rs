@@ -18,6 +18,7 @@ pub mod spacing;
 pub(crate) mod statistics;
 pub mod sweep;
 pub mod sweep_cutoff;
+pub mod variants;
 pub mod words;
 
 pub use prior::{InstancePrior, MAX_INSTANCES, Posterior, Prior};

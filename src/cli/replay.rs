@@ -15,7 +15,9 @@ use crate::formats::motif_source;
 use crate::session::Document;
 use crate::session_file::{ResultDigest, Session};
 use crate::study::registry::{self, REPLAYS, ReplayEntry};
-use crate::study::{Declaration, Inputs, ListHits, MotifsNeeded, RowOrder, Scan, SequencesNeeded, Study, one_of, scan};
+use crate::study::{
+    Declaration, Inputs, ListHits, MotifsNeeded, RowOrder, Scan, ScoreVariants, SequencesNeeded, Study, one_of, scan,
+};
 use crate::text::{counted, printable};
 use crate::{Error, Result};
 
@@ -33,10 +35,10 @@ Examples:
 pub struct Flags {
     /// A session saved by the workbench or by `scan --save-session`
     session: PathBuf,
-    /// What to print. `scan` is every hit; `hits` follows the saved filter and order
-    #[arg(long, value_name = "STUDY", default_value = Scan::DECLARATION.name)]
+    /// What to print. `scan` is every hit; `hits` follows the saved filter and order [default: scan, or variants if it has any]
+    #[arg(long, value_name = "STUDY")]
     #[arg(value_parser = PossibleValuesParser::new(REPLAYS.iter().map(|entry| entry.declaration.name)))]
-    show: String,
+    show: Option<String>,
     /// Print a verdict instead, and fail if an input or the result differs from what was saved
     #[arg(long, conflicts_with_all = ["allow_changed", "format", "sort", "show", "plot"])]
     check: bool,
@@ -60,14 +62,16 @@ pub fn describe() -> clap::Command {
 }
 
 pub fn run(flags: Flags, given: &GivenSettings, batch: &mut Batch) -> Result<()> {
-    let entry = ReplayEntry::named(&flags.show)?;
-    flags.refuse_unused(&entry.declaration, given);
     if let Some(path) = &flags.plot {
         batch.will_write(path)?;
     }
     batch.will_read(&flags.session)?;
 
     let session = flags.open(given, batch)?;
+    let has_variants = session.document.settings.variants.is_some();
+    let usual = if has_variants { ScoreVariants::DECLARATION.name } else { Scan::DECLARATION.name };
+    let entry = ReplayEntry::named(flags.show.as_deref().unwrap_or(usual))?;
+    flags.refuse_unused(&entry.declaration, given);
     let in_session = |error: Error| error.in_file(flags.session.display());
     let study = (entry.from_session)(&session).map_err(in_session)?;
     let document = (entry.document_in)(&session).map_err(in_session)?;
@@ -84,23 +88,23 @@ pub fn run(flags: Flags, given: &GivenSettings, batch: &mut Batch) -> Result<()>
         bail!("{}; --allow-changed runs it anyway", faults.join("; "));
     }
     batch.monitor().warn_of_each(&faults);
-    if flags.prints_hits() {
+    if prints_hits(&entry.declaration) {
         scan::warn_if_misnamed(batch.output(), session.output, &batch.monitor());
     }
     let report = study(&inputs, &batch.monitor())?;
     batch.write_report(&*report, &inputs.data, flags.plot.as_deref())
 }
 
-impl Flags {
-    fn prints_hits(&self) -> bool {
-        [Scan::DECLARATION.name, ListHits::DECLARATION.name].contains(&self.show.as_str())
-    }
+fn prints_hits(study: &Declaration) -> bool {
+    [Scan::DECLARATION.name, ListHits::DECLARATION.name].contains(&study.name)
+}
 
+impl Flags {
     fn refuse_unused(&self, declaration: &Declaration, given: &GivenSettings) {
-        let is_default = self.show == Scan::DECLARATION.name;
-        let command = if is_default { NAME.to_owned() } else { format!("{NAME} --show {}", self.show) };
+        let is_default = declaration.name == Scan::DECLARATION.name;
+        let command = if is_default { NAME.to_owned() } else { format!("{NAME} --show {}", declaration.name) };
         given.refuse_unread(declaration, &command);
-        if self.format.is_some() && !self.prints_hits() {
+        if self.format.is_some() && !prints_hits(declaration) {
             usage_error(&format!("--format is for hits, and `{command}` prints TSV"));
         }
         if self.sort.is_some() && !is_default {
@@ -163,7 +167,7 @@ impl Flags {
         let now = scan::record_result(&mut session, inputs, &batch.monitor())?;
         faults.extend(difference(saved.as_ref(), &now));
         if faults.is_empty() {
-            let hits = counted(now.hits, "hit");
+            let hits = counted(now.hits, if inputs.settings.variants.is_some() { "effect" } else { "hit" });
             return batch.print(format!("ok: the inputs are unchanged and give the saved result, {hits}\n").as_bytes());
         }
         let verdict: String = faults.iter().map(|fault| format!("failed: {}\n", printable(fault))).collect();

@@ -120,7 +120,9 @@ fn accepted_settings(
 
     let inputs = Given { motifs: files.motifs.is_some(), sequences: !files.sequences.is_empty() };
     given.refuse_unmet(name, |setting| {
-        let without_sequences = condition_without_sequences(setting, &settings).filter(|_| !inputs.sequences);
+        // Variants that bring their own letters have strands too.
+        let has_letters = inputs.sequences || setting == Setting::Strand && settings.variants.is_some();
+        let without_sequences = condition_without_sequences(setting, &settings).filter(|_| !has_letters);
         without_sequences.or(condition_on_genes(setting, &settings)).or(study.condition_for(setting, inputs))
     });
     settings

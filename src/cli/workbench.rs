@@ -8,7 +8,7 @@ use super::setting_flags::GivenSettings;
 use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::{annotation, files, motif_source};
-use crate::session::{Document, GeneChoice, InputFile, Role, Settings, account};
+use crate::session::{Document, GeneChoice, InputFile, Role, Settings, VariantSource, account};
 use crate::study::one_of;
 use crate::text::suggest;
 use crate::tui::{self, Colours, Config, Start};
@@ -22,7 +22,7 @@ pub struct Flags {
     /// Motifs, or a saved session
     #[arg(value_name = "MOTIFS|SESSION")]
     motifs: Option<PathBuf>,
-    /// Sequences to scan: FASTA, FASTQ or bare letters, plain or gzipped. A GTF, GFF3 or gene list may follow a genome
+    /// Sequences to scan: FASTA, FASTQ or bare letters, plain or gzipped. A GTF, GFF3, gene list or VCF may follow a genome
     #[arg(value_name = "FASTA")]
     fasta: Vec<PathBuf>,
     /// Reopen the last state, saved or not
@@ -90,7 +90,7 @@ impl Flags {
             bail!("a session opens whole; leave out --motif, and press f to find one of its motifs");
         }
         let named = NamedFiles::new(self, given)?;
-        let has_annotation = named.settings.annotation.is_some();
+        let has_companion = named.settings.annotation.is_some() || named.settings.variants.is_some();
         Ok(match file {
             _ if self.resume => Start::resume(),
             _ if self.demo => Start::demo(),
@@ -99,7 +99,7 @@ impl Flags {
             }
             Some(path) if opens_whole => Start::file(path),
             Some(path)
-                if self.fasta.is_empty() && !has_annotation && Content::holds_sequences(&files::read_start(path)?) =>
+                if self.fasta.is_empty() && !has_companion && Content::holds_sequences(&files::read_start(path)?) =>
             {
                 Start::file(path)
             }
@@ -130,15 +130,16 @@ impl NamedFiles {
                 Some(Content::Genes) if settings.genes.is_none() => {
                     settings.genes = Some(GeneChoice::File(path.clone()))
                 }
+                Some(Content::Variants) if settings.variants.is_none() => {
+                    settings.variants = Some(VariantSource::File(path.clone()));
+                }
                 _ => others.push(path.clone()),
             }
         }
 
-        let is_about_genes = settings.annotation.is_some() || settings.genes.is_some();
+        let needs_genome = settings.annotation.is_some() || settings.genes.is_some() || settings.variants.is_some();
         let starts_with_motifs = match others.first() {
-            Some(first) if is_about_genes && is_readable(first) => {
-                !Content::holds_sequences(&files::read_start(first)?)
-            }
+            Some(first) if needs_genome && is_readable(first) => !Content::holds_sequences(&files::read_start(first)?),
             first => first.is_some(),
         };
         Ok(Self { motifs: starts_with_motifs.then(|| others.remove(0)), sequences: others, settings })

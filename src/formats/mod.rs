@@ -15,3 +15,4 @@ pub mod sequences;
 pub mod sites;
 pub mod svg;
 pub mod tsv;
+pub mod variants;

@@ -16,7 +16,7 @@ impl ScoreRange {
     pub(super) const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY };
 
     /// The range of the finite `scores`.
-    pub(super) fn of_finite(scores: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn of_finite(scores: impl Iterator<Item = f64>) -> Self {
         let mut range = Self::EMPTY;
         for score in scores.filter(|score| score.is_finite()) {
             range = range.union(Self { low: score, high: score });

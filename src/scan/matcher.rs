@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::filter::{Filter, FilterSpec};
+use super::filter::Filter;
 use super::kernel::{self, BLOCK, Kernel};
-use super::{Cutoff, Hit, Search, Threshold};
+use super::{Bound, Cutoff, Hit, Search, Threshold};
 use crate::alphabet::Strand;
 use crate::motif::{Model, ScoreDistribution, ScoreKind};
 use crate::sequence::{Place, WindowFinder, WordBuffer};
@@ -15,10 +15,7 @@ use crate::{Progress, Result};
 pub(super) struct Matcher {
     model: Arc<Model>,
     cutoff: Cutoff,
-    /// The score that `floor` bounds.
-    kind: ScoreKind,
-    /// No hit scores less. Under a cutoff on p-values, some windows that reach it are still no hits.
-    floor: f64,
+    bound: Bound,
     filter: Filter,
     /// Worked out at the first window that reaches the floor, because most short records have none.
     p_values: OnceLock<PValues>,
@@ -44,28 +41,16 @@ impl Matcher {
             Cutoff::Auto if model.counts_are_swamped() => Cutoff::P(Cutoff::AUTO_P),
             other => other,
         };
-        let kind = match cutoff {
-            Cutoff::Score(_) | Cutoff::Rel(_) => ScoreKind::Uniform,
-            _ => ScoreKind::Adjusted,
-        };
-        let floor = rough_floor(&model, cutoff, progress)?.max(model.range_of(kind).low);
-        let floor = floor - model.resolution_of(kind).scaled(Cutoff::TOLERANCE);
-        let mut matcher = Self { model, cutoff, kind, floor, filter: Filter::default(), p_values: OnceLock::new() };
+        let bound = Bound::new(&model, cutoff, progress)?;
+        let mut matcher = Self { model, cutoff, bound, filter: Filter::default(), p_values: OnceLock::new() };
 
         // A long input will need the p-values anyway, and they give a higher floor and so a sharper filter.
         if letters > BLOCK && cutoff.p_value().is_some() {
             let p_values = matcher.p_values(progress)?;
-            matcher.floor = floor.max(p_values.distribution.score_for(p_values.limit));
+            matcher.bound.floor = bound.floor.max(p_values.distribution.score_for(p_values.limit));
         }
 
-        matcher.filter = Filter::new(&FilterSpec {
-            model: &matcher.model,
-            kind,
-            floor: matcher.floor,
-            strands: search.strands,
-            columns_per_table: kernel::columns_per_table(search.level, search.sequences.alphabet()),
-            letters,
-        });
+        matcher.filter = matcher.bound.filter(&matcher.model, search.strands, search.level, letters);
         Ok(matcher)
     }
 
@@ -73,7 +58,7 @@ impl Matcher {
         if let Some(p_values) = self.p_values.get() {
             return Ok(p_values);
         }
-        let distribution = ScoreDistribution::new(&self.model, self.least_adj_score(), progress)?;
+        let distribution = ScoreDistribution::new(&self.model, self.bound.least_adj_score(&self.model), progress)?;
         let limit = match self.cutoff {
             Cutoff::P(bound) => bound,
             Cutoff::Auto => auto_p_value(&self.model, &distribution),
@@ -83,19 +68,11 @@ impl Matcher {
         Ok(self.p_values.get_or_init(|| PValues { distribution, limit }))
     }
 
-    /// No window that reaches the floor has a lower `adj_score`.
-    fn least_adj_score(&self) -> f64 {
-        match self.kind {
-            ScoreKind::Adjusted => self.floor,
-            ScoreKind::Uniform => self.floor + self.model.least_adjustment() - 1e-6,
-        }
-    }
-
     /// The cutoff in all its units.
     pub fn threshold(&self, progress: &Progress) -> Result<Threshold> {
-        let range = self.model.range_of(self.kind);
-        let mut score = self.floor;
-        let p_value = match self.kind {
+        let range = self.model.range_of(self.bound.kind);
+        let mut score = self.bound.floor;
+        let p_value = match self.bound.kind {
             ScoreKind::Uniform => {
                 ScoreDistribution::new(&self.model.scoring_uniformly()?, score, progress)?.p_value(score)
             }
@@ -109,7 +86,7 @@ impl Matcher {
         Ok(Threshold {
             score,
             relative: if range.high > range.low { ((score - range.low) / range.span()).max(0.0) } else { 1.0 },
-            on_uniform: self.kind == ScoreKind::Uniform,
+            on_uniform: self.bound.kind == ScoreKind::Uniform,
             p_value: if score <= range.high { p_value } else { 0.0 },
         })
     }
@@ -188,11 +165,7 @@ impl Matcher {
             |stretch, place| {
                 let letters = sequences.read_in(stretch, place, width, context, &mut buffer);
                 let adj_score = model.adj_score(letters);
-                let tested = match self.kind {
-                    ScoreKind::Uniform => model.prepared.uniform.sum(model.window(letters)),
-                    ScoreKind::Adjusted => adj_score,
-                };
-                if tested >= self.floor {
+                if self.bound.admits(model, letters, adj_score) {
                     hits.push(Hit { place, adj_score, p_value: 1.0 });
                 }
             },
@@ -218,22 +191,6 @@ impl PValues {
         }
         hits.truncate(kept);
     }
-}
-
-/// A score that every hit reaches, or +∞ if there can be no hit. For a cutoff on p-values it is a little too low.
-fn rough_floor(model: &Model, cutoff: Cutoff, progress: &Progress) -> Result<f64> {
-    Ok(match cutoff {
-        Cutoff::Score(bound) | Cutoff::Adj(bound) => bound,
-        Cutoff::Rel(share) => model.prepared.uniform_range.score_at(share),
-        Cutoff::RelAdj(share) => model.range.score_at(share),
-        Cutoff::P(bound) => ScoreDistribution::floor_for(model, bound, progress)?,
-        Cutoff::Auto => match model.lowest_perfect_score() {
-            Some(perfect) => ScoreDistribution::floor_for(model, Cutoff::AUTO_P, progress)?.min(perfect),
-            None => f64::INFINITY,
-        },
-        // These two stay unsettled only when no window satisfies them.
-        Cutoff::Q(_) | Cutoff::Best(_) => f64::INFINITY,
-    })
 }
 
 /// The p-value that [`Cutoff::Auto`] comes to.

@@ -8,6 +8,7 @@
 
 // From the outside in: `search` settles the cutoff, `scanner` spreads the input over threads, `matcher` tests the
 // windows of one chunk, and `kernel` applies the tables that `filter` builds.
+mod bound;
 mod cutoff;
 pub(crate) mod dense;
 mod filter;
@@ -22,6 +23,7 @@ mod thin;
 
 use std::cmp::Ordering;
 
+pub(crate) use bound::{Bound, Prefilter};
 pub use cutoff::{Cutoff, Threshold};
 pub(crate) use result::RowSource;
 pub use result::ScanResult;

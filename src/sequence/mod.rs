@@ -17,7 +17,9 @@ pub(crate) use builder::{LOWER_CASE, UNKNOWN};
 use composition::CountCache;
 use genome::Origins;
 pub use genome::Region;
-pub(crate) use genome::{ChromosomeNames, Genome, WindowFinder, cut, leading_range, may_be_lifted, strand_named};
+pub(crate) use genome::{
+    ChromosomeNames, Genome, PlacedRecord, RecordIndex, WindowFinder, cut, leading_range, may_be_lifted, strand_named,
+};
 pub use place::{Locus, Place};
 use ranges::without;
 pub(crate) use ranges::{clipped, overlapping, pieces, window_starts};
@@ -190,6 +192,19 @@ impl Sequences {
             *code = letter | *code & LOWER_CASE;
         }
         text
+    }
+
+    /// Fills `codes` with the letters from `start` on, and with [`UNKNOWN`] for those that are.
+    pub(crate) fn read_codes(&self, start: usize, codes: &mut [u8]) {
+        let span = start..start + codes.len();
+        self.store.read(start, codes);
+        let stretches = self.stretches_in(span.clone());
+        if stretches.first().is_some_and(|only| only.start <= span.start && span.end <= only.end) {
+            return;
+        }
+        for unknown in without(std::iter::once(span), stretches) {
+            codes[unknown.start - start..unknown.end - start].fill(UNKNOWN);
+        }
     }
 
     /// Fills `codes` with the letters from `start` on, flagged with [`UNKNOWN`] and [`LOWER_CASE`].

@@ -51,6 +51,7 @@ pub struct Data {
     estimates: Memo<Estimate, Arc<Background>>,
     controls: Memo<Comparison, Arc<InputAndControl>>,
     hashes: Memo<PathBuf, String>,
+    genome: Memo<(), Arc<Sequences>>,
 }
 
 /// What tells one estimated background from another.
@@ -119,6 +120,7 @@ impl Data {
             estimates: Memo::default(),
             controls: Memo::default(),
             hashes: Memo::default(),
+            genome: Memo::default(),
         }
     }
 
@@ -139,6 +141,15 @@ impl Data {
             return Ok(data.clone());
         }
         data.loader.clone().load(&request, progress).map(Arc::new)
+    }
+
+    /// The sequences without regions or promoters cut from them. A genome with an index is now read whole.
+    pub(crate) fn genome(&self, progress: &Progress) -> Result<Arc<Sequences>> {
+        let settings = &self.request.settings;
+        if settings.regions.is_none() && settings.annotation.is_none() {
+            return Ok(self.sequences.clone());
+        }
+        self.genome.get_or((), || self.loader.clone().whole_masked(&self.request, progress))
     }
 
     /// Whether there is any letter to scan.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Marks, Request, Settings};
+use super::{Edits, Marks, Request, Settings};
 use crate::error::bail;
 use crate::formats::matrix::{self, Collection};
 use crate::motif::Motif;
@@ -25,6 +25,8 @@ pub struct Document {
     pub notes: String,
     /// The hits that the user has picked out.
     pub marks: Marks,
+    /// What the user has typed over the sequences.
+    pub edits: Edits,
     /// What changes are counted from, if the user has pinned it.
     pub baseline: Option<Arc<Baseline>>,
 }
@@ -123,11 +125,12 @@ impl Document {
         !self.inputs.is_empty() || self.pasted.is_some()
     }
 
-    /// Forgets the sequences, and the marks that were made in them.
+    /// Forgets the sequences, and the marks and edits that were made in them.
     pub fn drop_sequences(&mut self) {
         self.inputs.clear();
         self.pasted = None;
         self.marks = Marks::default();
+        self.edits = Edits::default();
     }
 
     /// Whether both name the same sequences.

@@ -217,6 +217,10 @@ impl Loader {
         })
     }
 
+    pub(super) fn whole_masked(&mut self, request: &Request, progress: &Progress) -> Result<Arc<Sequences>> {
+        Ok(masked(self.whole_sequences(request, progress)?.sequences, request))
+    }
+
     /// Other parts of the genome than those to scan, masked as these are.
     pub(super) fn cut_masked(
         &mut self,

@@ -10,6 +10,7 @@ mod control;
 mod data;
 pub mod discovery;
 mod document;
+mod edits;
 mod genes;
 mod loader;
 mod marks;
@@ -21,6 +22,7 @@ mod roles;
 mod setting;
 mod settings;
 mod stepping;
+mod variants;
 
 #[cfg(feature = "app")]
 pub(crate) use annotations::Annotations;
@@ -28,6 +30,7 @@ pub use background::BackgroundChoice;
 pub use control::ControlChoice;
 pub use data::{Data, ResolvedBackground, Setup};
 pub use document::{Baseline, Document, Entry, ParsedEntry};
+pub use edits::{Edit, Edits};
 pub use genes::GeneChoice;
 pub use loader::Loader;
 pub use marks::{Mark, Marks};
@@ -38,3 +41,4 @@ pub use setting::Setting;
 pub use settings::Settings;
 #[cfg(feature = "app")]
 pub(crate) use stepping::neighbour;
+pub use variants::VariantSource;

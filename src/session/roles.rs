@@ -24,6 +24,8 @@ pub enum Role {
     Background,
     /// Sequences to evaluate against.
     Control,
+    /// Variants whose effects are asked for.
+    Variants,
 }
 
 /// A file with the part that it plays.
@@ -73,6 +75,12 @@ pub(super) const FILE_SETTINGS: &[FileSetting] = &[
         setting: Setting::Control,
         path: |settings| settings.control.file(),
         path_mut: |settings| settings.control.file_mut(),
+    },
+    FileSetting {
+        role: Role::Variants,
+        setting: Setting::Variants,
+        path: |settings| settings.variants.as_ref()?.file(),
+        path_mut: |settings| settings.variants.as_mut()?.file_mut(),
     },
 ];
 

@@ -73,6 +73,10 @@ pub enum Setting {
     /// Letters before each record's transcription start; adds rel_position
     #[strum(message = "N")]
     Upstream,
+    /// A VCF, a file of variants, or one such as chr5:1295113:G>A or CCCGGA[G/A]GGGGCT
+    #[strum(message = "SOURCE")]
+    #[allow(rustdoc::broken_intra_doc_links, reason = "the brackets are those of a variant")]
+    Variants,
     /// Most instances of a motif in one sequence, up to 1,000
     #[strum(serialize = "M", message = "N")]
     MostInstances,
@@ -172,6 +176,7 @@ impl Setting {
             Self::AllStarts => settings.promoter.all_starts.to_string(),
             Self::Genomic => settings.genomic.to_string(),
             Self::Upstream => value_or(settings.upstream, NONE),
+            Self::Variants => value_or(settings.variants.as_ref(), NONE),
             Self::MostInstances => settings.most_instances.to_string(),
             Self::Prior => settings.prior.to_string(),
             Self::Control => settings.control.to_string(),
@@ -203,6 +208,7 @@ impl Setting {
             Self::AllStarts => settings.promoter.all_starts = switch(text)?,
             Self::Genomic => settings.genomic = switch(text)?,
             Self::Upstream => settings.upstream = optional(text, NONE, |text| whole_number(text, MOST_LETTERS))?,
+            Self::Variants => settings.variants = optional(text, NONE, str::parse)?,
             Self::MostInstances => settings.most_instances = whole_number(text, MAX_INSTANCES)?,
             Self::Prior => settings.prior = text.parse()?,
             Self::Control => settings.control = text.parse()?,
@@ -234,6 +240,7 @@ impl Setting {
             Self::AllStarts => to.promoter.all_starts = from.promoter.all_starts,
             Self::Genomic => to.genomic = from.genomic,
             Self::Upstream => to.upstream = from.upstream,
+            Self::Variants => to.variants = from.variants.clone(),
             Self::MostInstances => to.most_instances = from.most_instances,
             Self::Prior => to.prior = from.prior.clone(),
             Self::Control => to.control = from.control.clone(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{BackgroundChoice, ControlChoice, GeneChoice, RegionSource};
+use super::{BackgroundChoice, ControlChoice, GeneChoice, RegionSource, VariantSource};
 use crate::alphabet::{Alphabet, Strands};
 use crate::analysis::Prior;
 use crate::formats::annotation::PromoterRule;
@@ -55,6 +55,8 @@ pub struct Settings {
     pub genomic: bool,
     /// The number of letters before each record's transcription start.
     pub upstream: Option<usize>,
+    /// The variants whose effects are asked for.
+    pub variants: Option<VariantSource>,
     /// The most instances of a motif that one sequence may hold.
     pub most_instances: usize,
     /// The prior on the number of instances.
@@ -86,6 +88,7 @@ impl Default for Settings {
             promoter: PromoterRule::default(),
             genomic: false,
             upstream: None,
+            variants: None,
             most_instances: 2,
             prior: Prior::default(),
             control: ControlChoice::Auto,
@@ -98,6 +101,11 @@ impl Settings {
     /// What these settings state about how a matrix is read.
     pub fn matrix_options(&self) -> Options {
         Options { kind: self.kind, alphabet: self.alphabet, layout: self.layout }
+    }
+
+    /// Whether the sequences are regions or promoters that are cut from a genome.
+    pub fn selects_regions(&self) -> bool {
+        self.regions.is_some() || self.annotation.is_some() && self.genes.is_some()
     }
 
     /// The strands that are scanned for a motif of `alphabet`. A protein has only one, which `both` then means.

@@ -53,7 +53,7 @@ impl Setting {
             }
             Self::StopAtNeighbour => settings.promoter.stop_at_neighbour = !settings.promoter.stop_at_neighbour,
             Self::AllStarts => settings.promoter.all_starts = !settings.promoter.all_starts,
-            Self::Regions | Self::Annotation | Self::Genes => {}
+            Self::Regions | Self::Annotation | Self::Genes | Self::Variants => {}
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::alphabet::Strand;
-use crate::session::{Entry, Role};
+use crate::session::{Edit, Entry, Role};
 
 /// The version that is written, and the newest that is read.
 pub const FORMAT: i64 = 2;
@@ -30,6 +30,8 @@ pub(super) struct File {
     pub result: Option<ResultDigest>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mark: Vec<SavedMark>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edit: Vec<Edit>,
     pub baseline: Option<SavedBaseline>,
     pub previous: Option<SavedBaseline>,
     pub view: Option<SavedView>,
@@ -61,7 +63,7 @@ pub(super) struct SavedBackground {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ResultDigest {
-    /// The number of hits.
+    /// The number of hits, or of effects in a session of variants.
     pub hits: usize,
     /// The SHA-256 of the output.
     pub sha256: String,

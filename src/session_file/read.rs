@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::layout::{FORMAT, File, OLDEST_FORMAT, SavedBaseline, SavedDiscovery, SavedMark};
 use super::session::{Session, folder_of};
 use crate::formats::{files, hits};
-use crate::session::{Baseline, Document, Mark, Marks, Role, Setting, Settings};
+use crate::session::{Baseline, Document, Edits, Mark, Marks, Role, Setting, Settings};
 use crate::text::choice;
 use crate::{Error, Result};
 
@@ -78,6 +78,7 @@ impl<'a> Source<'a> {
             settings: self.settings(&file.settings, &["settings"])?,
             notes: file.notes,
             marks: Marks::default(),
+            edits: Edits::new(file.edit).map_err(|error| self.at(&["edit"], error))?,
             baseline: self.baseline(file.baseline, "baseline")?,
         };
         document.marks = marks(file.mark, &document, &view.motif);

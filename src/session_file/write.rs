@@ -62,6 +62,7 @@ impl Session {
             motif: document.motifs.to_vec(),
             input: inputs.collect(),
             mark: document.marks.iter().map(|(motif, mark)| saved_mark(motif, mark)).collect(),
+            edit: document.edits.all().to_vec(),
             baseline: document.baseline.as_deref().map(saved_baseline),
             previous: self.previous.as_deref().map(saved_baseline),
             discovery: self.discovery.as_ref().map(|asked| saved_discovery(asked, document)),

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::monitor::MOST_REMARKS;
 use super::{Declaration, Monitor, MotifsNeeded};
 use crate::analysis::control::InputAndControl;
@@ -118,6 +120,16 @@ impl Inputs {
 
     pub(crate) fn search(&self, motif: &Arc<Motif>, progress: &Progress) -> Result<Search> {
         Ok(self.setup(motif, progress)?.search)
+    }
+
+    /// The search of each motif.
+    pub(crate) fn searches(&self, progress: &Progress) -> Result<Vec<Search>> {
+        // The first estimates the background, which the others would otherwise all do at once.
+        let mut searches =
+            self.motifs.iter().take(1).map(|motif| self.search(motif, progress)).collect::<Result<Vec<_>>>()?;
+        let others = self.motifs.par_iter().skip(1).map(|motif| self.search(motif, progress));
+        searches.extend(others.collect::<Result<Vec<_>>>()?);
+        Ok(searches)
     }
 
     /// The sequences beside their control, as the motifs will scan them.

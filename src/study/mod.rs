@@ -32,6 +32,8 @@ mod locus;
 pub(crate) mod map;
 mod matrix;
 mod monitor;
+mod mutate;
+mod prepared;
 #[cfg(feature = "app")]
 pub(crate) mod registry;
 pub(crate) mod scan;
@@ -43,6 +45,7 @@ pub(crate) mod spacing;
 pub(crate) mod sweep;
 pub(crate) mod sweep_cutoff;
 mod table;
+mod variants;
 
 pub use background::{BackgroundReport, EstimateBackground};
 pub use changes::{CompareHits, Comparison};
@@ -60,10 +63,15 @@ pub use instances::{Instances, InstancesReport, RankSequences, RankedSequence, S
 pub use list::{ListMotifs, MotifList, MotifSummary};
 #[cfg(feature = "app")]
 pub(crate) use locus::family_of;
-pub use locus::{HitIdentity, LocusHit, LocusReport, Part, PartChoice, ShowLocus, Site, SiteOrder, Zoom};
+pub use locus::{
+    EditedLetters, HitIdentity, Keystroke, LocusHit, LocusReport, Part, PartChoice, ReadyMotifs, ShowLocus, Site,
+    SiteOrder, Zoom,
+};
 pub use map::{HitMap, MapHits};
 pub use matrix::{MatrixOutput, MatrixReport, ShowMatrix};
 pub use monitor::{Monitor, Note};
+pub use mutate::{Designs, Mutate};
+pub use prepared::Prepared;
 pub use scan::{RowOrder, Scan, ScanReport};
 pub use score::{ScoreWords, ScoredWord, WordScores};
 pub use scores::{CountScores, ScoreCount, ScoreCounts, ScoresReport};
@@ -72,3 +80,4 @@ pub use similar::{FindSimilar, Matches, SimilarReport};
 pub use spacing::{FindSpacings, MotifSpacings, SpacingReport};
 pub use sweep::{MotifSweep, PseudocountReport, SweepReport, SweepSetting, Swept};
 pub use sweep_cutoff::{CutoffReport, MotifCutoffs};
+pub use variants::{AlleleEffects, ChanceEffects, Effects, EffectsFormat, ScoreVariants, Tally};

@@ -25,12 +25,15 @@ pub(crate) const COMMANDS: &[CommandEntry] = &[
     CommandEntry::of::<SweepSetting>(),
     CommandEntry::of::<FindSimilar>(),
     CommandEntry::of::<FindSpacings>(),
+    CommandEntry::of::<ScoreVariants>(),
+    CommandEntry::of::<Mutate>(),
 ];
 
 /// What `run --show` prints: the table of each view, and then the commands that need nothing but a session.
 pub(crate) const REPLAYS: &[ReplayEntry] = &[
     ReplayEntry::of::<ListHits>(),
     ReplayEntry::of::<ShowLocus>(),
+    ReplayEntry::of::<ScoreVariants>(),
     ReplayEntry::of::<CompareHits>(),
     ReplayEntry::of::<CountScores>(),
     ReplayEntry::of::<MapHits>(),

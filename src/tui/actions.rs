@@ -20,7 +20,13 @@ impl Action {
     pub fn takes_results(self) -> bool {
         matches!(
             self,
-            Self::Mark | Self::MarkAll | Self::Copy | Self::CopyAll | Self::FreezeBackground | Self::Activate
+            Self::Mark
+                | Self::MarkAll
+                | Self::Copy
+                | Self::CopyAll
+                | Self::FreezeBackground
+                | Self::Activate
+                | Self::DesignMutation
         )
     }
 
@@ -107,6 +113,7 @@ actions! {
         PreviousView      "["          "views"       "Previous view"
         ShowHits          "H"          "hits"        "Hits"
         ShowLocus         "0"          "locus"       "Locus: all open motifs along one promoter or sequence"
+        ShowVariants      "9"          "variants"    "Variants: the sites that a mutation or SNP creates or destroys"
         ShowChanges       "c"          "changes"     "Changes: hits lost and gained"
         ShowScores        ""           "scores"      "Score distribution against the background"
         ShowMap           "M"          "map"         "Map of hits along the sequences"
@@ -124,9 +131,12 @@ actions! {
     "Locus" {
         ZoomIn            ")"          "zoom"        "Zoom in, towards the letters"
         ZoomOut           "("          "zoom"        "Zoom out, towards the whole sequence"
-        NextSequence      "}"          "gene"        "Next gene, region or record"
-        PreviousSequence  "{"          "gene"        "Previous gene, region or record"
-        GoToSequence      "#"          "go to"       "Go to a loaded gene, region or record by name"
+        NextSequence      "}"          "gene"        "Next gene, region, record or variant"
+        PreviousSequence  "{"          "gene"        "Previous gene, region, record or variant"
+        GoToSequence      "#"          "go to"       "Go to a loaded gene, region, record or variant by name"
+        TypeOver          "*"          "type over"   "Mutate the sequence: type over, insert or delete letters"
+        DesignMutation    "!"          "knock out"   "Design a mutation that destroys the selected site"
+        ClearEdits        ""           "clear"       "Clear all edits of the sequence"
     }
     "Files" {
         Open              "o"          "open"        "Open a file: sequences, motifs or a session"

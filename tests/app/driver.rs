@@ -128,6 +128,7 @@ fn named_key(name: &str) -> KeyEvent {
         "down" => KeyCode::Down.into(),
         "left" => KeyCode::Left.into(),
         "right" => KeyCode::Right.into(),
+        "delete" => KeyCode::Delete.into(),
         "end" => KeyCode::End.into(),
         "pgdn" => KeyCode::PageDown.into(),
         "lt" => KeyCode::Char('<').into(),

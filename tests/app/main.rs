@@ -20,3 +20,4 @@ mod storage;
 mod studies;
 mod support;
 mod terminal;
+mod variants;

@@ -26,6 +26,8 @@ fn event(random: &mut Random) -> Event {
         "q:1",
         "best:1",
         "f0_1",
+        "CCACC[A/-/TTTT]GGGGGCN",
+        "peak1:3:A>C",
     ];
     match random.random_range(0..100) {
         0..55 => Event::Key(Char(random.random_range(' '..='~')).into()),

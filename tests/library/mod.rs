@@ -24,4 +24,5 @@ mod shuffle;
 mod similarity;
 mod sweep;
 mod thinning;
+mod variants;
 mod words;

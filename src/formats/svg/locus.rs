@@ -24,6 +24,8 @@ const HEAD_HEIGHT: f64 = 34.0;
 /// By [`Arrow::grade`]. They differ in lightness, so that they can be told apart in grey.
 const FILLS: [&str; 3] = ["#08306b", "#3f8fc5", "#b5d4e9"];
 
+const EDITED: &str = "#c2185b";
+
 struct PlacedArrow<'a> {
     arrow: &'a Arrow,
     lane: usize,
@@ -119,7 +121,9 @@ impl<'a> Layout<'a> {
         let mut group = Group::new().set("font-family", "Courier, monospace");
         for offset in self.track.shown.clone().filter(|_| self.has_letters()) {
             let letter = char::from(self.track.letters[offset]).to_string();
-            group = group.add(label(&letter, (self.x(offset as f64 + 0.5), self.ruler_top() - 4.0), "middle"));
+            let letter = label(&letter, (self.x(offset as f64 + 0.5), self.ruler_top() - 4.0), "middle");
+            let is_edited = self.track.is_edited[offset];
+            group = group.add(if is_edited { letter.set("fill", EDITED).set("font-weight", "bold") } else { letter });
         }
         group
     }
@@ -142,7 +146,7 @@ impl<'a> Layout<'a> {
     fn ruler(&self, ruler: &Ruler, y: f64) -> Group {
         let mut rules = Group::new().set("stroke", INK).add(line((0.0, y), (WIDTH, y)));
         let mut group = Group::new().add(label(&ruler.label, (WIDTH / 2.0, y + 32.0), "middle").set("font-size", 12));
-        for mark in ruler.marks(&self.track.shown, if ruler.is_signed { 12 } else { 9 }) {
+        for mark in self.track.marks(ruler, &self.track.shown, if ruler.is_signed { 12 } else { 9 }) {
             let x = self.x(mark.offset as f64 + 0.5);
             rules = rules.add(line((x, y), (x, y + 4.0)));
             group = group.add(label(&mark.label, (x, y + 16.0), "middle"));
@@ -165,6 +169,9 @@ impl<'a> Layout<'a> {
             }
         }
         let mut note = "An arrow points the way that its motif reads.".to_owned();
+        if self.has_letters() && self.track.is_edited[self.track.shown.clone()].contains(&true) {
+            note += " Edits are in red.";
+        }
         if self.in_sight > self.arrows.len() {
             note += &format!(" The best {} of {} sites are drawn.", self.arrows.len(), grouped(self.in_sight));
         }

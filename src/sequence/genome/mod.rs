@@ -2,6 +2,7 @@
 
 mod cut;
 mod headers;
+mod index;
 mod names;
 mod origins;
 mod overlaps;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 pub(crate) use cut::{Genome, cut};
 pub(crate) use headers::{leading_range, may_be_lifted, strand_named};
+pub(crate) use index::{PlacedRecord, RecordIndex};
 pub(crate) use names::ChromosomeNames;
 pub(super) use origins::Origins;
 use origins::{Origin, Source};

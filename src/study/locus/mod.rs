@@ -1,5 +1,6 @@
 //! `locus`: the sites of all motifs along one sequence, with the look-alikes of each folded into it.
 
+mod edited;
 mod hits;
 mod part;
 mod zoom;
@@ -10,17 +11,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::hits::{HitIdentity, LocusHit};
+pub use self::edited::{EditedLetters, Keystroke};
+use self::hits::Excerpt;
+pub use self::hits::{HitIdentity, LocusHit, ReadyMotifs};
 pub(super) use self::part::LONGEST_PART;
 pub use self::part::{Part, PartChoice};
 pub use self::zoom::Zoom;
 use super::table::{Table, count, integer, probability, score, text};
-use super::{Declaration, Inputs, Monitor, Preview, Replay, Report, Scan, Study};
+use super::{Declaration, Inputs, Monitor, Prepared, Preview, Replay, Report, Scan, Study};
 use crate::analysis::same_site::{MotifHit, leaders};
 use crate::formats::{files, jaspar_core, svg};
 use crate::motif::Motif;
-use crate::sequence::{Locus, Sequences};
-use crate::session::{Data, account};
+use crate::scan::Cutoff;
+use crate::sequence::{Locus, Sequences, UNKNOWN};
+use crate::session::{BackgroundChoice, Data, Edits, account};
 use crate::session_file::Session;
 use crate::text::counted;
 use crate::track::{Arrow, Track};
@@ -42,6 +46,12 @@ pub struct ShowLocus {
     pub zoom: Zoom,
     /// The IDs of the motifs under whose sites the workbench lists the look-alikes. It changes no result.
     pub unfolded: Vec<String>,
+    /// What the user has typed over the sequences.
+    #[serde(skip)]
+    pub edits: Edits,
+    /// The motifs as the last run made them ready.
+    #[serde(skip)]
+    pub prepared: Prepared<ReadyMotifs>,
 }
 
 /// What the sites of a locus are sorted by.
@@ -71,6 +81,8 @@ pub struct Site {
 pub struct LocusReport {
     /// The sites that pass the filter, in the order that was asked for.
     pub sites: Vec<Site>,
+    /// The sites that there would be without the edits, if the part has any.
+    pub unedited: Option<Vec<Site>>,
     /// The hits that the background alone would give for the motifs that pass the filter.
     pub by_chance: f64,
     /// The input.
@@ -87,7 +99,7 @@ impl Replay for ShowLocus {
     const READS_EVERY_MOTIF: bool = true;
 
     fn from_session(session: &Session) -> Result<Self> {
-        session.options(Self::DECLARATION.name)
+        Ok(Self { edits: session.document.edits.clone(), ..session.options(Self::DECLARATION.name)? })
     }
 }
 
@@ -99,23 +111,24 @@ impl Study for ShowLocus {
     fn compute(&self, inputs: &Inputs, monitor: &Monitor<'_>, _: Preview<'_, LocusReport>) -> Result<LocusReport> {
         let sequences = inputs.data.sequences.clone();
         let part = self.sequence.find(&sequences);
-        let motifs: Vec<Arc<Motif>> = inputs.motifs.iter().filter(|motif| self.lets_pass(motif)).cloned().collect();
-        let chosen = Inputs { motifs, ..inputs.clone() };
+        let wanted: Vec<bool> = inputs.motifs.iter().map(|motif| self.lets_pass(motif)).collect();
+        let ready = self.ready_motifs(inputs)?;
+        let scan = |edits: &Edits| Excerpt::new(inputs, &part, edits)?.scan(&ready, &wanted, monitor.progress);
 
-        let found = hits::scan(&chosen, &part, monitor.progress)?;
+        let found = scan(&self.edits)?;
         let by_chance = found.iter().map(|motif| motif.by_chance).sum();
-        let mut sites = fold(found, &chosen.motifs);
+        let mut sites = fold(found, &inputs.motifs);
+        let letters = EditedLetters::new(&sequences, part.record, part.span.clone(), &self.edits)?;
+        let has_edits = letters.is_edited.contains(&true) || letters.text.len() != part.span.len();
+        let unedited = if has_edits { Some(fold(scan(&Edits::default())?, &inputs.motifs)) } else { None };
 
-        let upstream = inputs.settings.upstream;
-        let track = Track {
-            title: part.title(&sequences),
-            caption: self.caption(&chosen, &sites, by_chance),
-            letters: sequences.text(part.span.clone()),
-            shown: 0..part.span.len(),
-            rulers: part.rulers(&sequences, upstream),
-            anchor: part.anchor(&sequences, upstream),
-            arrows: sites.iter().map(|site| site.best.arrow()).collect(),
-        };
+        let chosen: Vec<&Motif> =
+            inputs.motifs.iter().zip(&wanted).filter(|(_, wanted)| **wanted).map(|(motif, _)| &**motif).collect();
+        let caption = self.caption(&chosen, inputs.settings.cutoff, &sites, by_chance);
+        let mut track = part.track(&sequences, letters, inputs.settings.upstream);
+        track.title += if has_edits { ", edited" } else { "" };
+        track.caption = caption;
+        track.arrows = sites.iter().map(|site| site.best.arrow()).collect();
         monitor.account(format!("locus: {}", track.title));
         monitor.account(&track.caption);
 
@@ -131,11 +144,21 @@ impl Study for ShowLocus {
             [only] if !files::is_stream(only) => Some(files::file_name(only)),
             _ => None,
         };
-        Ok(LocusReport { sites, by_chance, sequences, part, track, file })
+        Ok(LocusReport { sites, unedited, by_chance, sequences, part, track, file })
     }
 }
 
 impl ShowLocus {
+    fn ready_motifs(&self, inputs: &Inputs) -> Result<Arc<ReadyMotifs>> {
+        let none_yet = || Ok(ReadyMotifs::new(inputs.motifs.len()));
+        // With a background for each record, what is ready for one is wrong for the next.
+        if inputs.settings.background == BackgroundChoice::Record {
+            none_yet().map(Arc::new)
+        } else {
+            self.prepared.get_or(inputs, none_yet)
+        }
+    }
+
     fn lets_pass(&self, motif: &Motif) -> bool {
         let mut words = self.filter.split([' ', ',']).filter(|word| !word.is_empty()).peekable();
         if words.peek().is_none() {
@@ -146,15 +169,15 @@ impl ShowLocus {
     }
 
     /// As in `48 sites from 227 hits of 1,019 motifs, 224 by chance; cutoff p ≤ 1e-4`.
-    fn caption(&self, chosen: &Inputs, sites: &[Site], by_chance: f64) -> String {
+    fn caption(&self, chosen: &[&Motif], cutoff: Cutoff, sites: &[Site], by_chance: f64) -> String {
         let hits = counted(sites.iter().map(|site| site.hits().count()).sum(), "hit");
-        let motifs = match &chosen.motifs[..] {
+        let motifs = match chosen {
             [only] => only.title().to_owned(),
             all if self.filter.trim().is_empty() => counted(all.len(), "motif"),
             some => format!("{} named like `{}`", counted(some.len(), "motif"), self.filter.trim()),
         };
         let sites = counted(sites.len(), "site");
-        let cutoff = chosen.settings.cutoff.in_words();
+        let cutoff = cutoff.in_words();
         format!("{sites} from {hits} of {motifs} ({}) at {cutoff}", account::expected(by_chance))
     }
 }
@@ -236,7 +259,12 @@ impl LocusReport {
 
     /// The coordinates of one of its hits, as they are reported.
     pub fn locus_of(&self, hit: &LocusHit) -> Locus<'_> {
-        self.sequences.locus(self.part.record, hit.hit.place, hit.span.len())
+        Locus { start: hit.start, end: hit.end, strand: hit.strand, ..self.sequences.record_locus(self.part.record) }
+    }
+
+    /// The codes of the track's letters.
+    pub(crate) fn codes(&self) -> Vec<u8> {
+        self.track.letters.iter().map(|&letter| self.sequences.alphabet().code(letter).unwrap_or(UNKNOWN)).collect()
     }
 
     /// Whether the input has more than this part.
@@ -264,7 +292,7 @@ impl Report for LocusReport {
             .column("family", |row| text(family_of(&row.best.motif).unwrap_or("NA")))
             .column("sequence", |row| text(row.report.locus_of(row.best).sequence))
             .column("start", |row| count(row.best.start))
-            .column("end", |row| count(row.report.locus_of(row.best).end))
+            .column("end", |row| count(row.best.end))
             .column("strand", |row| text(row.best.strand.sign()))
             .column("match", |row| text(&row.best.word))
             .column("adj_score", |row| score(row.best.hit.adj_score))

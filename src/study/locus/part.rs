@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::edited::EditedLetters;
 use crate::alphabet::Strand;
 use crate::sequence::{Place, Sequences};
 use crate::text::grouped;
-use crate::track::Ruler;
+use crate::track::{Ruler, Track};
 
 /// A longer record is shown in pieces of this many letters, so that a whole library still follows a key.
 pub const LONGEST_PART: usize = 20_000;
@@ -113,8 +114,29 @@ impl Part {
         Some(sequences.letters_before_anchor(self.record, upstream)? - (self.piece * LONGEST_PART) as i64)
     }
 
+    /// Its `letters` on their rulers, with no sites yet.
+    pub(super) fn track(&self, sequences: &Sequences, letters: EditedLetters, upstream: Option<usize>) -> Track {
+        let mut track = Track {
+            title: self.title(sequences),
+            caption: String::new(),
+            shown: 0..letters.text.len(),
+            origins: letters.origins.iter().map(|origin| origin - self.span.start).collect(),
+            letters: letters.text,
+            is_edited: letters.is_edited,
+            rulers: self.rulers(sequences, upstream),
+            anchor: None,
+            arrows: Vec::new(),
+        };
+        // Letters that were put in or taken out before the start move it.
+        track.anchor = self.anchor(sequences, upstream).map(|anchor| {
+            let inside = anchor.clamp(0, self.span.len() as i64);
+            anchor - inside + track.offset_of(inside as usize) as i64
+        });
+        track
+    }
+
     /// The distance from the transcription start, if there is one, and then the position that hits are reported at.
-    pub fn rulers(&self, sequences: &Sequences, upstream: Option<usize>) -> Vec<Ruler> {
+    fn rulers(&self, sequences: &Sequences, upstream: Option<usize>) -> Vec<Ruler> {
         let unit = if sequences.is_protein() { "residues" } else { "bp" };
         let from_start = self.anchor(sequences, upstream).map(|anchor| Ruler {
             label: format!("Distance from the transcription start ({unit})"),

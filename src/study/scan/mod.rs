@@ -17,7 +17,7 @@ use self::merging::{Merger, folds_motifs};
 pub(crate) use self::saving::record_result;
 pub use self::sorter::RowOrder;
 use self::tally::Tally;
-use super::command::{Command, one_of};
+use super::command::{Command, Given, one_of};
 use super::inputs::FEW_HITS;
 use super::locus::LONGEST_PART;
 use super::{
@@ -77,6 +77,10 @@ pub(crate) fn set_order(session: &mut Session, sort: RowOrder) {
 }
 
 impl Command for Scan {
+    fn condition_for(&self, setting: Setting, _: Given) -> Option<&'static str> {
+        (setting == Setting::Variants).then_some("the command `variants` in its place")
+    }
+
     fn other_outputs(&self) -> Vec<&Path> {
         self.save_session.as_deref().into_iter().collect()
     }

@@ -8,13 +8,19 @@ use super::{Scan, ScanReport};
 use crate::formats::files::{self, Hashing};
 use crate::session::Document;
 use crate::session_file::{ResultDigest, Session};
-use crate::study::{Inputs, Monitor, Replay, Study};
+use crate::study::{EffectsFormat, Inputs, Monitor, Replay, ScoreVariants, Study};
 use crate::{Error, Result};
 
 /// Works out what `run` would print for `session`, and records its digest and the background. `inputs` are the
 /// session's.
 #[cfg_attr(not(feature = "app"), allow(dead_code))]
 pub(crate) fn record_result(session: &mut Session, inputs: &Inputs, monitor: &Monitor<'_>) -> Result<ResultDigest> {
+    if session.document.settings.variants.is_some() {
+        let effects = ScoreVariants::from_session(session)?.run(inputs, monitor, &|_| {})?;
+        let mut hashing = Hashing::new(io::sink());
+        let rows = effects.write_as(EffectsFormat::Tsv, &mut hashing, monitor)?;
+        return record(session, ResultDigest { hits: rows, sha256: hashing.finish() }, inputs, monitor);
+    }
     let report = Scan::from_session(session)?.run(inputs, monitor, &|_| {})?;
     report.write_recording(session, &mut io::sink(), monitor)
 }
@@ -28,11 +34,14 @@ impl ScanReport {
     ) -> Result<ResultDigest> {
         let mut hashing = Hashing::new(out);
         let hits = self.write_hits(&mut hashing, monitor)?;
-        let digest = ResultDigest { hits, sha256: hashing.finish() };
-        session.record_background(Some(&self.inputs.setup(&self.inputs.motifs[0], monitor.progress)?));
-        session.result = Some(digest.clone());
-        Ok(digest)
+        record(session, ResultDigest { hits, sha256: hashing.finish() }, &self.inputs, monitor)
     }
+}
+
+fn record(session: &mut Session, digest: ResultDigest, inputs: &Inputs, monitor: &Monitor<'_>) -> Result<ResultDigest> {
+    session.record_background(Some(&inputs.setup(&inputs.motifs[0], monitor.progress)?));
+    session.result = Some(digest.clone());
+    Ok(digest)
 }
 
 /// A session that lacks only its result, and the file to save it in.
@@ -76,6 +85,7 @@ fn earlier_session(path: &Path) -> Result<Option<Document>> {
 /// Takes over what a user added to `earlier`. Marks hold only for the same motifs in the same sequences.
 fn keep_additions(earlier: Document, document: &mut Document) {
     if document.inputs.iter().map(|path| files::in_real_folder(path)).eq(earlier.inputs) {
+        document.edits = earlier.edits;
         document.marks = earlier.marks;
         document.marks.retain(|id| document.motifs.iter().any(|entry| entry.id == id));
     }

@@ -18,7 +18,7 @@ pub struct Help {
 }
 
 /// Any key closes a dialog that only shows something, and then acts. A key that would close more closes only it.
-pub(super) fn close_and_perform(action: Action, context: &mut Context<'_>) -> Flow {
+pub fn close_and_perform(action: Action, context: &mut Context<'_>) -> Flow {
     if !matches!(action, Action::Activate | Action::Help | Action::Quit) {
         context.ask(Command::Perform(action));
     }

@@ -15,7 +15,7 @@ mod text_editor;
 pub use field::{looks_like_a_path, one_line, text_area, typed_path};
 pub use file_picker::FilePicker;
 pub use gene_picker::GenePicker;
-pub use help::Help;
+pub use help::{Help, close_and_perform};
 pub use inspector::Inspector;
 pub use picker::{Item, Picker};
 pub use prompt::{Prompt, Typing};

@@ -7,6 +7,7 @@ use ratatui::layout::{Margin, Rect};
 
 use super::field::{Field, looks_like_a_path, one_line};
 use super::list::{Choice, NarrowingList};
+use crate::formats::variants::looks_typed;
 use crate::motif::Motif;
 use crate::session::account;
 use crate::tui::actions::Action;
@@ -159,7 +160,7 @@ impl Dialog for Picker {
     fn paste(&mut self, text: &str, _: &mut Context<'_>) -> Handled {
         let is_query =
             one_line(text).is_some_and(|line| !looks_like_a_path(&line) && line.len() <= LONGEST_PASTED_QUERY);
-        if !is_query {
+        if !is_query || looks_typed(text) {
             return Handled::No;
         }
         self.list.field.paste(text);

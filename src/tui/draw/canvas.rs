@@ -33,6 +33,20 @@ pub struct ListCursor {
     pub selected: usize,
     /// Whether the keys go to the list. Its selection is fainter where they do not.
     pub is_focused: bool,
+    /// Whether the rows after the selected one have just been unfolded from it, and so must be on its page.
+    pub heads_unfolded: bool,
+}
+
+impl ListCursor {
+    /// The rows on show, if there is room for `size`.
+    fn page(self, size: usize) -> Range<usize> {
+        let page = page_around(self.rows, self.selected, size);
+        if self.heads_unfolded && self.selected + 2 >= page.end {
+            self.selected..self.rows.min(self.selected + size)
+        } else {
+            page
+        }
+    }
 }
 
 /// The part of a list that holds `selected`. Moving a page at a time keeps a step of the selection to two rows.
@@ -144,7 +158,7 @@ impl Canvas<'_> {
         if cursor.is_focused {
             self.landmarks.page = area.height.into();
         }
-        for index in page_around(cursor.rows, cursor.selected, area.height.into()) {
+        for index in cursor.page(area.height.into()) {
             let mut line = row(self, index);
             let is_selected = index == cursor.selected;
             line.spans.insert(0, if is_selected { "▸" } else { " " }.into());

@@ -69,7 +69,7 @@ fn from_column(area: Rect, left: usize, width: usize) -> Rect {
 }
 
 /// Draws the rulers and then the letters, or a line where they do not fit, and takes those rows from `area`.
-/// The letters of `selected` stand out.
+/// The letters of `selected` stand out, and so does the one at the offset `cursor`.
 pub fn sequence(
     canvas: &mut Canvas<'_>,
     area: &mut Rect,
@@ -77,25 +77,36 @@ pub fn sequence(
     scale: &Scale,
     alphabet: Alphabet,
     selected: Option<&Range<usize>>,
+    cursor: Option<usize>,
 ) {
     for (index, ruler) in track.rulers.iter().enumerate().rev() {
         let style = if index == 0 { canvas.theme.text } else { canvas.theme.quiet };
-        canvas.line(area, Span::styled(numbers(ruler, scale), style));
+        canvas.line(area, Span::styled(numbers(track, ruler, scale), style));
     }
     let selected = selected.and_then(|span| scale.columns_of(span)).unwrap_or_default();
     let start = track.anchor.map(|anchor| scale.signed_column_of(anchor));
+
+    let edited: Vec<usize> =
+        scale.shown.clone().filter(|&offset| track.is_edited[offset]).map(|offset| scale.column_of(offset)).collect();
 
     let cell = |column: usize| {
         let is_selected = selected.contains(&column);
         let from_start = start.map(|start| column as i64 - start);
         if scale.has_letters() {
-            let letter = track.letters[scale.shown.start + column];
-            let code = alphabet.code(letter).filter(|_| is_selected);
-            let style = code.map_or(canvas.theme.text, |code| canvas.theme.letter(alphabet, code.into()));
-            return Span::styled(char::from(letter).to_string(), style);
+            let offset = scale.shown.start + column;
+            let letter = char::from(track.letters[offset]);
+            let style = match cursor {
+                Some(cursor) if cursor == offset => canvas.theme.selection,
+                _ if track.is_edited[offset] => canvas.theme.warning.underlined(),
+                Some(_) if is_selected => canvas.theme.focus,
+                None if is_selected => canvas.theme.letter(alphabet, letter.to_ascii_uppercase()),
+                _ => canvas.theme.text,
+            };
+            return Span::styled(letter.to_string(), style);
         }
         // The gene is drawn thicker than what lies upstream of it.
         match from_start {
+            _ if edited.contains(&column) => Span::styled("*", canvas.theme.warning),
             _ if is_selected => Span::styled("━", canvas.theme.focus),
             Some(0) => canvas.heading("↱"),
             Some(1..) => canvas.quiet("═"),
@@ -107,10 +118,10 @@ pub fn sequence(
 }
 
 /// Each number follows a tick that stands over its letter.
-fn numbers(ruler: &Ruler, scale: &Scale) -> String {
+fn numbers(track: &Track, ruler: &Ruler, scale: &Scale) -> String {
     let widest = [scale.shown.start, scale.shown.end].map(|offset| ruler.label_at(offset).width()).into_iter().max();
     let mut text = String::new();
-    for mark in ruler.marks(&scale.shown, scale.columns / (widest.unwrap_or(0) + 3)) {
+    for mark in track.marks(ruler, &scale.shown, scale.columns / (widest.unwrap_or(0) + 3)) {
         let column = scale.column_of(mark.offset);
         let label = if ruler.is_signed && mark.label == "0" { "TSS" } else { &mark.label };
         if column >= text.width() && column + 1 + label.width() <= scale.columns {

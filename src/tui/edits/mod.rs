@@ -6,3 +6,4 @@ pub mod open_motifs;
 pub mod paste;
 pub mod settings;
 pub mod typing;
+pub mod variants;

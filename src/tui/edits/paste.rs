@@ -1,10 +1,11 @@
-//! Where a paste goes when nothing is being typed: by its content, to a file, the genes, the sequences or the matrix.
+//! Where a paste goes when nothing is being typed: by its content, to the variants, a file, the genes, the sequences or the matrix.
 
-use super::genes;
 use super::motifs::paste_matrix;
+use super::{genes, variants};
 use crate::formats::content::Content;
 use crate::formats::matrix;
-use crate::session::GeneChoice;
+use crate::formats::variants::looks_typed;
+use crate::session::{GeneChoice, VariantSource};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, FileCommand};
 use crate::tui::dialogs::{looks_like_a_path, one_line, typed_path};
@@ -14,7 +15,10 @@ use crate::tui::state::{Focus, State, Tone};
 const SHORTEST_OLIGO: usize = 20;
 
 pub fn paste(text: &str, context: &mut Context<'_>) {
-    if let Some(line) = one_line(text).filter(|line| looks_like_a_path(line) && !line.starts_with('>')) {
+    if is_variants(text) {
+        let text = text.trim().to_owned();
+        context.ask(Command::run(move |context| variants::open(VariantSource::typed(&text)?, context)));
+    } else if let Some(line) = one_line(text).filter(|line| looks_like_a_path(line) && !line.starts_with('>')) {
         context.ask(Command::File(FileCommand::Open { path: typed_path(&line), purpose: Purpose::Anything }));
     } else if let Some(names) = genes::names_in_paste(text, context) {
         genes::choose(GeneChoice::Names(names), context);
@@ -28,6 +32,10 @@ pub fn paste(text: &str, context: &mut Context<'_>) {
     } else {
         paste_matrix(text, context);
     }
+}
+
+fn is_variants(text: &str) -> bool {
+    looks_typed(text) || Content::of_text(text) == Content::Variants
 }
 
 /// Short FASTA records could be sites or probes, and a long word a consensus or an oligo. The pane decides.

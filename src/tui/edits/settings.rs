@@ -60,7 +60,7 @@ pub fn step(setting: Setting, direction: Direction, context: &mut Context<'_>) -
     if setting == Setting::Regions {
         bail!("press {} to type a file name", context.key_for(Action::Activate));
     }
-    if matches!(setting, Setting::Annotation | Setting::Genes) {
+    if matches!(setting, Setting::Annotation | Setting::Genes | Setting::Variants) {
         bail!("press {} to type it", context.key_for(Action::Activate));
     }
     if let Some(motif) = context.state.motif().filter(|_| setting == Setting::Pseudocount) {

@@ -7,7 +7,7 @@ use super::autosave::{Slot, fingerprint};
 use super::loading::refuse_stream;
 use crate::formats::content::Content;
 use crate::formats::matrix::{Collection, Options};
-use crate::formats::{annotation, files, motif_source};
+use crate::formats::{annotation, files, motif_source, variants};
 use crate::session::Document;
 use crate::session_file::Session;
 use crate::study::registry;
@@ -40,6 +40,7 @@ pub enum Opened {
     Regions(PathBuf),
     Annotation(PathBuf),
     Genes(PathBuf),
+    Variants(PathBuf),
     Background(PathBuf),
 }
 
@@ -115,6 +116,8 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
     match purpose {
         Purpose::Anything => match Content::of(&path)? {
             Content::Session => Ok(Opened::Session(Box::new(OpenedSession::of_file(&path)?))),
+            Content::Variants => Ok(Opened::Variants(path)),
+            _ if variants::looks_typed(&start) => Ok(Opened::Variants(path)),
             Content::Annotation if annotation::has_genes(&start) => Ok(Opened::Annotation(path)),
             Content::Genes => Ok(Opened::Genes(path)),
             Content::Intervals | Content::Annotation => Ok(Opened::Regions(path)),

@@ -68,7 +68,7 @@ impl Snapshot {
 
         let inputs = Inputs::new(motifs?, data, self.session.document.settings.clone());
         match inputs.motifs.first() {
-            Some(_) if inputs.data.has_letters() => {
+            Some(_) if inputs.data.has_letters() || inputs.settings.variants.is_some() => {
                 at_leisure(|| scan::record_result(&mut self.session, &inputs, &Monitor::silent(progress)))?;
             }
             Some(motif) => self.session.record_background(Some(&inputs.setup(motif, progress)?)),

@@ -13,7 +13,9 @@ pub fn start_menu(slots: &[Slot]) -> Picker {
     let action_item = |action: Action| Item::new(action.about().label, "", Command::Perform(action));
     let likeliest = Slot::to_resume(slots);
     let mut items: Vec<Item> = likeliest.map(resume_item).into_iter().collect();
-    items.extend([Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif].map(action_item));
+    items.extend(
+        [Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif, Action::ShowVariants].map(action_item),
+    );
 
     let mut listed = Vec::new();
     for file in slots.iter().filter_map(|slot| slot.about.file.as_deref()) {

@@ -16,7 +16,7 @@ use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::draw::{Canvas, Target, scrolled, take_left};
 use crate::tui::jobs::{Activity, Waker};
-use crate::tui::state::{Focus, HOME_VIEW, State};
+use crate::tui::state::{Focus, HOME_VIEW, State, Tone};
 use crate::tui::views::{self, Placement, View};
 
 /// From this size a list of hits has plots beside it.
@@ -69,6 +69,12 @@ impl ResultsPane {
         };
         state.go_to_motif(index);
         true
+    }
+
+    pub fn tell_warning(&mut self, state: &mut State) {
+        if let Some(warning) = self.on_show(state).take_warning() {
+            state.say(Tone::Warning, warning);
+        }
     }
 
     pub fn activities(&self) -> impl Iterator<Item = Activity> {
@@ -173,7 +179,7 @@ impl Pane for ResultsPane {
         use Action::*;
         let view = self.view(scene.state.view);
         let is_set_up = scene.state.entry().is_some() && scene.state.document.has_sequences();
-        if is_set_up || view.row_count(scene.results) > 0 {
+        if is_set_up || view.has_own_hints() || view.row_count(scene.results) > 0 {
             return view.hints();
         }
         let mut hints = Vec::from([Open, FindMotif, NextPane].map(Hint::of));

@@ -6,7 +6,9 @@ use strum::IntoEnumIterator;
 
 use super::pane::{Pane, PaneArea};
 use crate::Result;
+use crate::analysis::variants::AUTO_P;
 use crate::motif::{Direction, Pseudocount};
+use crate::scan::Cutoff;
 use crate::session::{Setting, Settings, Setup, account};
 use crate::session_file::Session;
 use crate::tui::actions::Action;
@@ -14,8 +16,7 @@ use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::dialogs::{looks_like_a_path, one_line};
 use crate::tui::draw::{Canvas, Target, fit, scrolled, take_top, wrapped};
 use crate::tui::edits;
-use crate::tui::results::Results;
-use crate::tui::state::{Focus, State};
+use crate::tui::state::{Focus, State, VARIANTS_VIEW};
 
 const SETTINGS_TO_A_PAGE: usize = 6;
 
@@ -62,7 +63,7 @@ impl SettingsPane {
             let line = value_line(canvas, setting, scene.state.settings(), width.into(), is_selected);
             lines.push(SettingLine { setting, line });
 
-            let mut details = details(setting, scene.results, is_selected);
+            let mut details = details(setting, scene, is_selected);
             if is_selected && details.is_empty() {
                 details.push(setting.help().to_owned());
             }
@@ -90,7 +91,8 @@ fn value_line(
 ) -> Line<'static> {
     let value = setting.get(settings);
     let is_default = value == setting.get(&Settings::default());
-    let shown = if setting.takes_a_file() { value.rsplit('/').next().unwrap_or_default() } else { &value };
+    let is_path = setting.takes_a_file() && !value.contains('[');
+    let shown = if is_path { value.rsplit('/').next().unwrap_or_default() } else { &value };
     let label = setting.long_name();
     let label_width = (width / 2).clamp(12, 14).min(width.saturating_sub(shown.chars().count() + 2)).max(label.len());
     let shown = fit(shown, width.saturating_sub(label_width + 2));
@@ -102,7 +104,11 @@ fn value_line(
 }
 
 /// The numbers that a setting comes to. Stale ones give way to dots, in as many lines, so that nothing jumps.
-fn details(setting: Setting, results: &Results, is_selected: bool) -> Vec<String> {
+fn details(setting: Setting, Scene { state, results, .. }: &Scene<'_>, is_selected: bool) -> Vec<String> {
+    if setting == Setting::Cutoff && state.view == VARIANTS_VIEW {
+        let is_auto = state.settings().cutoff == Cutoff::Auto;
+        return is_auto.then(|| format!("{} for variants", Cutoff::P(AUTO_P).in_words())).into_iter().collect();
+    }
     if setting == Setting::Genes
         && is_selected
         && let Some(data) = results.data.done().filter(|data| data.annotation().is_some())

@@ -12,13 +12,15 @@ use crate::formats::matrix::Options;
 use crate::motif::Motif;
 use crate::session::{Baseline, Document, Entry, GeneChoice, ParsedEntry, Setting, Settings};
 use crate::session_file::Session;
-use crate::study::{HitFilter, ListHits, ShowLocus, Study};
+use crate::study::{HitFilter, ListHits, ScoreVariants, ShowLocus, Study};
 use crate::text::choice;
 
 /// The view that the fourth pane starts with, and goes back to.
 pub const HOME_VIEW: &str = ListHits::DECLARATION.name;
 /// The view of one sequence, which a gene is shown in.
 pub const LOCUS_VIEW: &str = ShowLocus::DECLARATION.name;
+/// The view that variants are shown in.
+pub const VARIANTS_VIEW: &str = ScoreVariants::DECLARATION.name;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::saving::Quitting;
 use super::{Storage, TaskKind};
 use crate::formats::files::file_name;
-use crate::session::{BackgroundChoice, GeneChoice, Setting};
+use crate::session::{BackgroundChoice, GeneChoice, Setting, VariantSource};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context};
 use crate::tui::dialogs::{FilePicker, Question};
@@ -39,6 +39,7 @@ impl Storage {
             }),
             Opened::Annotation(path) => after_typing(|context| edits::genes::open_annotation(path, context)),
             Opened::Genes(path) => after_typing(|context| edits::genes::choose(GeneChoice::File(path), context)),
+            Opened::Variants(path) => Command::run(|context| edits::variants::open(VariantSource::File(path), context)),
             Opened::Background(path) => after_typing(|context| {
                 let choice = BackgroundChoice::File(path);
                 edits::settings::set(Setting::Background, context.state, |settings| settings.background = choice);

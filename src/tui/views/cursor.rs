@@ -38,7 +38,19 @@ impl Cursor {
     }
 
     pub fn in_list(self, rows: usize, state: &State) -> ListCursor {
-        ListCursor { rows, selected: self.within(rows), is_focused: state.focus == Focus::Results }
+        ListCursor {
+            rows,
+            selected: self.within(rows),
+            is_focused: state.focus == Focus::Results,
+            heads_unfolded: false,
+        }
+    }
+
+    /// As [`Cursor::in_list`], for `rows` of which some are look-alikes of the one before them.
+    pub fn in_folded_list<T>(self, rows: &[T], is_look_alike: impl Fn(&T) -> bool, state: &State) -> ListCursor {
+        let cursor = self.in_list(rows.len(), state);
+        let is_unfolded = |row: usize| rows.get(row).is_some_and(&is_look_alike);
+        ListCursor { heads_unfolded: !is_unfolded(cursor.selected) && is_unfolded(cursor.selected + 1), ..cursor }
     }
 }
 

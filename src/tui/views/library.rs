@@ -74,7 +74,7 @@ impl LibraryView {
         canvas.line(&mut above_logo, canvas.heading(caption));
 
         canvas.line(&mut area, canvas.quiet(table.header()));
-        let cursor = self.cursor.in_list(rows.len(), scene.state);
+        let cursor = self.cursor.in_folded_list(&rows, |row| row.entry.leader().is_some(), scene.state);
         canvas.list(area, cursor, |canvas, index| {
             table.line(canvas, &rows[index].name(table.name_width()), rows[index].entry)
         });
@@ -128,8 +128,21 @@ pub(super) fn library_picker(title: &str, open_motifs: usize, choose: fn(Library
     Picker::new(title, items)
 }
 
+/// Opens the motifs of the chosen library beside the others.
+pub(super) fn opening_picker(title: &str) -> Picker {
+    let open = |library: Library| {
+        Command::run(move |context| {
+            if let Library::Jaspar(taxon) = library {
+                edits::motifs::open_library(&jaspar_core::find(&taxon, Default::default())?, context);
+            }
+            Ok(())
+        })
+    };
+    Picker::new(title, jaspar_items(open))
+}
+
 /// JASPAR's taxa, the largest first, and then all of it.
-pub(super) fn jaspar_items(choose: fn(Library) -> Command) -> Vec<Item> {
+fn jaspar_items(choose: fn(Library) -> Command) -> Vec<Item> {
     let taxon_of_each: Vec<&str> = jaspar_core::entries().map(|entry| entry.taxon).collect();
     let mut taxa: Vec<&[&str]> = taxon_of_each.chunk_by(|a, b| a == b).collect();
     taxa.sort_by_key(|members| Reverse(members.len()));

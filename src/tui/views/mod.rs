@@ -18,6 +18,7 @@ mod similar;
 mod spacing;
 mod study_lane;
 mod sweep;
+mod variants;
 mod view;
 
 pub use view::{Placement, View};
@@ -32,6 +33,7 @@ pub fn all(session: &Session) -> Vec<Box<dyn View>> {
         Box::new(scores::ScoresView::default()),
         Box::new(map::MapView::new(session)),
         Box::new(locus::LocusView::new(session)),
+        Box::new(variants::VariantsView::new(session)),
         Box::new(sequences::SequencesView::new(session)),
         Box::new(evaluate::EvaluateView::default()),
         Box::new(sweep::SweepView::new(session)),

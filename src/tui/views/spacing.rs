@@ -107,7 +107,7 @@ impl SpacingView {
             &mut area,
             canvas.quiet(format!(" {} gap side strand seen chance       q", fit("partner", name_width))),
         );
-        let cursor = self.cursor.in_list(rows.len(), scene.state);
+        let cursor = self.cursor.in_folded_list(&rows, |row| row.entry.leader().is_some(), scene.state);
         canvas.list(area, cursor, |canvas, index| line(canvas, &rows[index], name_width));
     }
 }

@@ -69,6 +69,16 @@ pub trait View: Any {
         None
     }
 
+    /// What the status line should say of its newest result, once.
+    fn take_warning(&mut self) -> Option<String> {
+        None
+    }
+
+    /// Whether its hints hold before there are a motif and sequences.
+    fn has_own_hints(&self) -> bool {
+        false
+    }
+
     fn placement(&self) -> Placement {
         Placement::Large
     }

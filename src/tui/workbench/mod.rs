@@ -21,7 +21,7 @@ use super::panes::Panes;
 use super::results::Results;
 use super::screen::{Drawn, Screen};
 use super::start::{Origin, Start};
-use super::state::{Focus, State};
+use super::state::{Focus, State, VARIANTS_VIEW};
 use super::storage::Storage;
 use crate::Result;
 use crate::session_file::Session;
@@ -101,10 +101,13 @@ impl Workbench {
             // The hits under the other settings were never on the screen.
             state.previous = None;
         }
-        if is_new_work {
+        if is_new_work && state.settings().variants.is_some() {
+            state.show(VARIANTS_VIEW);
+        } else if is_new_work {
             state.show_genes();
         }
-        if state.document.motifs.is_empty() && !state.document.has_sequences() && state.file.path.is_none() {
+        let has_input = state.document.has_sequences() || state.settings().variants.is_some();
+        if state.document.motifs.is_empty() && !has_input && state.file.path.is_none() {
             workbench.dialog = Some(Box::new(start_menu(&Slot::all(state_folder.as_deref()))));
         }
         workbench.advance();
@@ -197,6 +200,7 @@ impl Workbench {
         self.panes.matrix.follow(state);
         let place = drawn.panes.iter().copied().find(|place| place.pane == Focus::Results);
         self.panes.results.follow(&Scene { state, results, selected_hit: None }, place, &self.waker);
+        self.panes.results.tell_warning(state);
         if self.panes.results.show_selected_motif(state) {
             return self.follow_results();
         }

@@ -5,15 +5,12 @@ use strum::IntoEnumIterator;
 use super::LocusView;
 use crate::Result;
 use crate::error::bail;
-use crate::formats::jaspar_core;
-use crate::study::{Library, Part, SiteOrder};
+use crate::study::{Part, SiteOrder};
 use crate::text::grouped;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context};
 use crate::tui::dialogs::{Item, Picker, Prompt, Typing};
-use crate::tui::edits;
 use crate::tui::state::LOCUS_VIEW;
-use crate::tui::views::library::jaspar_items;
 
 /// A picker of more would take longer to fill than a frame may.
 const MOST_LISTED: usize = 100_000;
@@ -47,18 +44,6 @@ pub fn sort_by(order: SiteOrder) -> Command {
         view.start_anew();
         Ok(())
     })
-}
-
-pub fn library_picker() -> Picker {
-    let open = |library: Library| {
-        Command::run(move |context| {
-            if let Library::Jaspar(taxon) = library {
-                edits::motifs::open_library(&jaspar_core::find(&taxon, Default::default())?, context);
-            }
-            Ok(())
-        })
-    };
-    Picker::new("Lay which library along the sequence?", jaspar_items(open))
 }
 
 pub fn ask_for_sequence(context: &mut Context<'_>) -> Result<()> {

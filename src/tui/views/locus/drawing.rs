@@ -1,20 +1,25 @@
 //! The locus view on the screen: the title, the track, the table and a line about the selected site.
 
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::LocusView;
+use super::heat::LEGEND;
 use super::listing::Listing;
 use super::table::{Table, caption};
+use super::typing::TextCursor;
 use crate::session::account;
-use crate::study::Zoom;
+use crate::study::{LocusReport, Zoom};
 use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::Scene;
-use crate::tui::draw::{Canvas, Scale, arrows, sequence, shortened, take_bottom, take_top};
+use crate::tui::draw::{Canvas, Scale, arrows, sequence, shortened, take_bottom, take_left, take_top};
 
 /// The rows under the arrows that are not the table's own: what is out of sight, its header and the caption.
 const OTHER_ROWS: u16 = 3;
+/// From this height on, the letters have the heat map under them also while the user is not typing.
+const HEIGHT_FOR_HEAT: u16 = 26;
 const MOST_LANES: u16 = 16;
 
 pub fn draw(view: &LocusView, canvas: &mut Canvas<'_>, mut area: Rect, scene: &Scene<'_>) {
@@ -40,20 +45,82 @@ fn draw_listing(view: &LocusView, listing: &Listing, canvas: &mut Canvas<'_>, mu
     let selected = view.cursor.pick(&rows);
     draw_title(listing, canvas, &mut area);
 
-    let scale = Scale::new(view.options.zoom.window(report.track.letters.len(), view.centre(), width), area.width);
-    sequence(canvas, &mut area, &report.track, &scale, report.sequences.alphabet(), selected.map(|row| &row.hit.span));
-    let lanes = (area.height.saturating_sub(OTHER_ROWS) / 2).min(MOST_LANES);
-    let selected_row = selected.map(|_| view.cursor.within(rows.len()));
-    let hidden = arrows(canvas, take_top(&mut area, lanes), &scale, &listing.arrows(&rows), selected_row);
-    let remark = remark(view, canvas, hidden, rows.is_empty());
-    canvas.line(&mut area, remark);
+    let typing = view.text_cursor;
+    let has_heat = view.options.zoom == Zoom::Letters
+        && !report.sequences.is_protein()
+        && (typing.is_some() || area.height >= HEIGHT_FOR_HEAT);
+    // The heat map has the names of its rows on the left.
+    let mut track = area;
+    take_left(&mut track, if has_heat { 2 } else { 0 });
+    let scale = Scale::new(
+        view.options.zoom.window(report.track.letters.len(), view.centre(), track.width.into()),
+        track.width,
+    );
+    let span = selected.map(|row| &row.hit.span);
+    sequence(
+        canvas,
+        &mut track,
+        &report.track,
+        &scale,
+        report.sequences.alphabet(),
+        span,
+        typing.map(|cursor| cursor.offset),
+    );
+    if has_heat {
+        draw_heat(view, canvas, &mut track, &scale);
+    }
 
-    let Some(selected) = selected else { return };
+    // While the user types there is no table, and the arrows have its room.
+    let changes = listing.factors_gained_and_lost();
+    let spare = track.height.saturating_sub(if changes.is_some() { 2 } else { 0 });
+    let lanes = if typing.is_some() { spare.saturating_sub(1) } else { spare.saturating_sub(OTHER_ROWS) / 2 };
+    let selected_row = selected.map(|_| view.cursor.within(rows.len()));
+    let hidden =
+        arrows(canvas, take_top(&mut track, lanes.min(MOST_LANES)), &scale, &listing.arrows(&rows), selected_row);
+    area = Rect { y: track.y, height: track.height, ..area };
+    match typing {
+        Some(cursor) => canvas.line(&mut area, canvas.quiet(cursor_line(report, cursor))),
+        None => canvas.line(&mut area, remark(view, canvas, hidden, rows.is_empty())),
+    }
+    if let Some([gained, lost]) = changes {
+        canvas.line(&mut area, factors_line("gained", &gained, canvas.theme.good, width));
+        canvas.line(&mut area, factors_line("lost", &lost, canvas.theme.error, width));
+    }
+
+    let Some(selected) = selected.filter(|_| typing.is_none()) else { return };
     let mut bottom = take_bottom(&mut area, 1);
     canvas.line(&mut bottom, canvas.heading(shortened(&caption(selected), width)));
     let table = Table::new(report, width);
     canvas.line(&mut area, canvas.quiet(table.header()));
-    canvas.list(area, view.cursor.in_list(rows.len(), scene.state), |canvas, row| table.line(canvas, &rows[row]));
+    canvas.list(area, view.cursor.in_folded_list(&rows, |row| row.is_look_alike, scene.state), |canvas, row| {
+        table.line(canvas, &rows[row])
+    });
+}
+
+fn draw_heat(view: &LocusView, canvas: &mut Canvas<'_>, area: &mut Rect, scale: &Scale) {
+    let rows = take_top(area, 4);
+    let mut legend = take_top(area, 1);
+    if let Some(heat) = view.heat.last() {
+        heat.draw(canvas, rows, scale.shown.clone());
+        canvas.line(&mut legend, canvas.quiet(format!("{}: {LEGEND}", shortened(&heat.factor, 9))));
+        if view.heat.current().is_none() {
+            canvas.fade(rows);
+        }
+    }
+}
+
+fn cursor_line(report: &LocusReport, cursor: TextCursor) -> String {
+    let origin = report.track.origins.get(cursor.offset).or(report.track.origins.last()).copied().unwrap_or(0);
+    let position = report.track.rulers[0].label_at(origin);
+    if cursor.inserts { format!("Inserting before {position}") } else { format!("Typing over {position}") }
+}
+
+/// As in `lost: PHO4, CBF1`.
+fn factors_line(what: &str, factors: &[&str], style: Style, width: usize) -> Line<'static> {
+    match factors {
+        [] => format!("{what}: none").into(),
+        _ => Span::styled(shortened(&format!("{what} {}: {}", factors.len(), factors.join(", ")), width), style).into(),
+    }
 }
 
 fn draw_title(listing: &Listing, canvas: &mut Canvas<'_>, area: &mut Rect) {

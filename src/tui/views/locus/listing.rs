@@ -1,5 +1,6 @@
 //! The rows of the locus view, and what the last change did to them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -23,28 +24,48 @@ pub struct Listing {
     pub lost: Vec<LocusHit>,
 }
 
-fn identities(report: &LocusReport) -> FxHashSet<HitIdentity> {
-    report.sites.iter().flat_map(Site::hits).map(LocusHit::identity).collect()
+fn identities(sites: &[Site]) -> FxHashSet<HitIdentity> {
+    sites.iter().flat_map(Site::hits).map(LocusHit::identity).collect()
 }
 
 fn has_none_among(site: &Site, hits: &FxHashSet<HitIdentity>) -> bool {
     !site.hits().any(|hit| hits.contains(&hit.identity()))
 }
 
+fn factors_only_in<'a>(sites: &'a [Site], others: &[Site]) -> Vec<&'a str> {
+    let other_hits = identities(others);
+    let mut hits: Vec<&LocusHit> =
+        sites.iter().flat_map(Site::hits).filter(|hit| !other_hits.contains(&hit.identity())).collect();
+    hits.sort_by(|a, b| a.hit.p_value.total_cmp(&b.hit.p_value));
+    let mut seen = FxHashSet::default();
+    hits.into_iter().map(|hit| hit.motif.title()).filter(|name| seen.insert(*name)).collect()
+}
+
 impl Listing {
-    /// `before` is the same letters under the settings or matrices that came before, if there is such a report.
-    pub fn new(report: Arc<LocusReport>, before: Option<&LocusReport>) -> Self {
-        let Some(before) = before else {
+    /// Sites count as gained or lost against the unedited letters, and without edits against `earlier`, which is the
+    /// same letters under the settings or matrices that came before.
+    pub fn new(report: Arc<LocusReport>, earlier: Option<&LocusReport>) -> Self {
+        let Some(before) = report.unedited.as_deref().or(earlier.map(|earlier| &earlier.sites[..])) else {
             return Self { is_gained: vec![false; report.sites.len()], lost: Vec::new(), report };
         };
         let hits_before = identities(before);
-        let hits_now = identities(&report);
-        let lost = before.sites.iter().filter(|site| has_none_among(site, &hits_now));
+        let hits_now = identities(&report.sites);
+        let lost = before.iter().filter(|site| has_none_among(site, &hits_now));
+        let on_track = |span: &Range<usize>| {
+            let start = report.track.offset_of(span.start);
+            start..report.track.offset_of(span.end).max(start + 1)
+        };
         Self {
             is_gained: report.sites.iter().map(|site| has_none_among(site, &hits_before)).collect(),
-            lost: lost.map(|site| site.best.clone()).collect(),
+            lost: lost.map(|site| LocusHit { span: on_track(&site.best.span), ..site.best.clone() }).collect(),
             report,
         }
+    }
+
+    /// The names of the factors that the edits give a hit, and of those that they take one from. Best first.
+    pub fn factors_gained_and_lost(&self) -> Option<[Vec<&str>; 2]> {
+        let before = self.report.unedited.as_deref()?;
+        Some([factors_only_in(&self.report.sites, before), factors_only_in(before, &self.report.sites)])
     }
 
     pub fn gained(&self) -> usize {

@@ -1,9 +1,13 @@
 //! One sequence, with the sites of all open motifs laid along it above a table of them.
 
 mod choosing;
+mod designs;
 mod drawing;
+mod exports;
+mod heat;
 mod listing;
 mod table;
+mod typing;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,28 +15,29 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
+use self::designs::DesignsDialog;
+use self::heat::{Heat, HeatKey};
 use self::listing::{Listing, Row};
+use self::typing::TextCursor;
 use super::cursor::{Cursor, MotifWatch};
+use super::library::opening_picker;
 use super::open_motifs::OpenMotifs;
 use super::study_lane::StudyLane;
 use super::view::View;
 use crate::Result;
-use crate::formats::hits;
+use crate::error::bail;
 use crate::sequence::Sequences;
 use crate::session_file::Session;
 use crate::study::{HitIdentity, LocusReport, Part, Replay, ShowLocus, Study, Zoom};
-use crate::text::counted;
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::dialogs::Inspector;
 use crate::tui::draw::Canvas;
 use crate::tui::files::{Export, Snapshot};
-use crate::tui::jobs::{Activity, Waker};
+use crate::tui::jobs::{Activity, Lane, Same, Waker, discard};
 use crate::tui::results::{ListedHit, Results};
 use crate::tui::state::{LOCUS_VIEW, Tone};
 
-/// A figure has room for about this many letters.
-const COLUMNS_OF_A_FIGURE: usize = 100;
 /// A step sideways goes no further than this many columns, so that it passes no letter unseen.
 const COLUMNS_OF_A_STEP: usize = 40;
 
@@ -48,6 +53,9 @@ pub struct LocusView {
     selected: Option<HitIdentity>,
     /// The offset in the middle of the track, once the user has moved it away from the selected site.
     centre: Option<usize>,
+    /// Where the user is typing over the letters.
+    text_cursor: Option<TextCursor>,
+    heat: Lane<HeatKey, Heat>,
     has_annotation: bool,
     motif_on_show: MotifWatch,
     /// The motif of a newly selected site, until the other panes have taken it.
@@ -65,6 +73,8 @@ impl LocusView {
             cursor: Cursor::saved_in(session, LOCUS_VIEW),
             selected: None,
             centre: None,
+            text_cursor: None,
+            heat: Lane::default(),
             has_annotation: false,
             motif_on_show: MotifWatch::default(),
             motif_to_show: None,
@@ -78,16 +88,18 @@ impl LocusView {
     /// The offset in the middle of a zoomed track.
     fn centre(&self) -> usize {
         let of_site = || self.cursor.pick(&self.rows()).map(|row| row.hit.span.start.midpoint(row.hit.span.end));
-        self.centre.or_else(of_site).unwrap_or(0)
+        self.text_cursor.map(|cursor| cursor.offset).or(self.centre).or_else(of_site).unwrap_or(0)
     }
 
     fn take_report(&mut self, report: Arc<LocusReport>, scene: &Scene<'_>) {
         let listed_for = (self.options.filter.clone(), scene.state.document.motifs.len());
         let is_same_list = std::mem::replace(&mut self.listed_for, listed_for.clone()) == listed_for;
-        let before = self.listing.take().map(|listing| listing.report).filter(|before| {
-            is_same_list && before.track.title == report.track.title && before.track.letters == report.track.letters
-        });
-        self.listing = Some(Listing::new(report, before.as_deref()));
+        let is_same_part =
+            |before: &Arc<LocusReport>| before.part.title(&before.sequences) == report.part.title(&report.sequences);
+        let before =
+            self.listing.take().map(|listing| listing.report).filter(|before| is_same_list && is_same_part(before));
+        let has_same_letters = |before: &&LocusReport| before.track.letters == report.track.letters;
+        self.listing = Some(Listing::new(report.clone(), before.as_deref().filter(has_same_letters)));
 
         let rows = self.rows();
         let is_selected = |row: &Row<'_>| self.selected.as_ref() == Some(&row.hit.identity());
@@ -103,6 +115,24 @@ impl LocusView {
             }
             None => self.select(0),
         }
+    }
+
+    fn follow_heat(&mut self, scene: &Scene<'_>, in_sight: bool, waker: &Waker) {
+        let is_wanted = in_sight && self.options.zoom == Zoom::Letters;
+        let locus = self.lane.done().filter(|locus| !locus.sequences.is_protein());
+        let key = locus
+            .zip(scene.results.scan.done())
+            .map(|(locus, scan)| HeatKey::new(Same::of(locus), Same::of(scan), self.centre()));
+        self.heat.want_if(is_wanted, key, waker, |key, worker| Heat::new(&key, worker.progress));
+    }
+
+    fn offer_designs(&self, context: &mut Context<'_>) -> Result<()> {
+        let rows = self.rows();
+        let (Some(row), Some(locus), Some(key)) = (self.cursor.pick(&rows), self.lane.done(), self.lane.key()) else {
+            bail!("there is no current site to destroy")
+        };
+        context.open_dialog(DesignsDialog::new(locus.clone(), key.inputs.clone(), row.hit)?);
+        Ok(())
     }
 
     /// Selects the best site of the motif that the user has gone to in another way.
@@ -184,14 +214,21 @@ impl View for LocusView {
 
     fn follow(&mut self, scene: &Scene<'_>, in_sight: bool, waker: &Waker) {
         self.has_annotation = scene.state.settings().annotation.is_some();
-        let study = ShowLocus { zoom: Zoom::default(), unfolded: Vec::new(), ..self.options.clone() };
+        if !in_sight && self.listing.is_some() {
+            discard(Some(std::mem::take(&mut self.options.prepared)));
+        }
+        let edits = scene.state.document.edits.clone();
+        let study = ShowLocus { zoom: Zoom::default(), unfolded: Vec::new(), edits, ..self.options.clone() };
         let inputs = in_sight.then(|| self.motifs.inputs(scene)).flatten();
         let has_ended = self.lane.follow(in_sight, study, inputs, waker);
         match self.lane.done().cloned() {
             Some(report) if has_ended => self.take_report(report, scene),
             _ if !in_sight || scene.state.entry().is_none() => self.listing = None,
+            // The lane has kept its report while the view was out of sight.
+            Some(report) if self.listing.is_none() => self.take_report(report, scene),
             _ => {}
         }
+        self.follow_heat(scene, in_sight, waker);
         if self.motif_on_show.has_changed(scene.state)
             && self.motif_to_show.is_none()
             && let Some(entry) = scene.state.entry()
@@ -205,7 +242,7 @@ impl View for LocusView {
     }
 
     fn activity(&self) -> Option<Activity> {
-        self.lane.activity()
+        self.lane.activity().or(self.heat.activity("scoring"))
     }
 
     fn facts(&self, canvas: &Canvas<'_>) -> Option<Vec<Line<'static>>> {
@@ -217,36 +254,27 @@ impl View for LocusView {
     }
 
     fn hints(&self) -> Vec<Hint> {
-        use Action::*;
+        use Action::{
+            Activate, DesignMutation, Export, Filter, FindGene, Mark, NextSequence, PreviousSequence, RankLibrary,
+            Sort, TypeOver, ZoomIn, ZoomOut,
+        };
+        let is_at_letters = self.options.zoom == Zoom::Letters;
         let has_others = self.listing.as_ref().is_some_and(|listing| listing.report.has_other_parts());
         let mut hints = vec![Hint::pair(ZoomOut, ZoomIn, "zoom")];
+        let editing = [Hint::of(TypeOver), Hint::of(DesignMutation)];
+        let (early, late) = if is_at_letters { (Some(editing), None) } else { (None, Some(editing)) };
+        hints.extend(early.into_iter().flatten());
         hints.extend(has_others.then(|| Hint::pair(PreviousSequence, NextSequence, "sequence")));
         hints.extend(self.has_annotation.then(|| Hint::named(FindGene, "gene")));
         hints.extend([Hint::cutoff(), Hint::of(Export), Hint::named(Filter, "find"), Hint::pseudocount()]);
         hints.extend([Hint::named(Mark, "look-alikes"), Hint::named(RankLibrary, "library"), Hint::of(Sort)]);
+        hints.extend(late.into_iter().flatten());
         hints.extend([Hint::named(Activate, "inspect"), Hint::views()]);
         hints
     }
 
     fn exports(&self, snapshot: &Snapshot) -> Vec<Export> {
-        let zoom = self.options.zoom;
-        let centre = self.centre();
-        let pending = self.lane.pending(snapshot);
-        let figure = Export::new("This figure as SVG", "locus.svg", move |_, out, monitor| {
-            let report = pending.report(monitor)?;
-            let shown = zoom.window(report.track.letters.len(), centre, COLUMNS_OF_A_FIGURE);
-            out.write_all(report.svg(shown).as_bytes())?;
-            Ok("the figure".to_owned())
-        });
-        let pending = self.lane.pending(snapshot);
-        let bed = Export::new("These sites as BED", "locus.bed", move |_, out, monitor| {
-            let report = pending.report(monitor)?;
-            for best in report.sites.iter().map(|site| &site.best) {
-                out.write_all(&hits::bed_row(report.locus_of(best), &best.motif, best.hit.p_value))?;
-            }
-            Ok(counted(report.sites.len(), "site"))
-        });
-        vec![figure, Export::table(self.lane.pending(snapshot)), bed]
+        exports::exports(self, snapshot)
     }
 
     fn scan_time(&self) -> Option<Duration> {
@@ -280,6 +308,14 @@ impl View for LocusView {
             Action::Left | Action::Right => self.step_along(action == Action::Right),
             Action::NextSequence | Action::PreviousSequence => self.go_to_part(action, context),
             Action::Mark => self.fold(),
+            Action::TypeOver => self.start_typing(context)?,
+            Action::DesignMutation => self.offer_designs(context)?,
+            Action::Activate if self.cursor.pick(&self.rows()).is_some_and(|row| row.hit.is_edited) => {
+                bail!(
+                    "this site is not in the input; {} compares it with the unedited letters",
+                    context.key_for(Action::ShowVariants)
+                )
+            }
             Action::Activate if !self.rows().is_empty() => {
                 self.select(self.cursor.row);
                 context.open_dialog(Inspector::default());
@@ -288,22 +324,29 @@ impl View for LocusView {
             Action::Back if !self.options.filter.is_empty() => self.options.filter.clear(),
             Action::Sort => context.open_dialog(choosing::sort_picker(self.options.sort)),
             Action::ReverseSort => context.ask(choosing::sort_by(self.options.sort)),
-            Action::RankLibrary => context.open_dialog(choosing::library_picker()),
+            Action::RankLibrary => context.open_dialog(opening_picker("Lay which library along the sequence?")),
             _ => return Ok(Handled::No),
         }
         Ok(Handled::Yes)
     }
 
     fn perform_from_anywhere(&mut self, action: Action, context: &mut Context<'_>) -> Result<Handled> {
-        if action != Action::GoToSequence {
-            return Ok(Handled::No);
+        match action {
+            Action::GoToSequence => choosing::ask_for_sequence(context)?,
+            Action::ClearEdits => {
+                context.state.change("clear the edits", |document, _| document.edits = Default::default())
+            }
+            Action::TypeOver | Action::DesignMutation => {
+                context.state.show(LOCUS_VIEW);
+                context.say(Tone::Plain, format!("Select a site, and press {} again", context.key_for(action)));
+            }
+            _ => return Ok(Handled::No),
         }
-        choosing::ask_for_sequence(context)?;
         Ok(Handled::Yes)
     }
 
     fn save(&self, session: &mut Session) {
-        session.set_options(LOCUS_VIEW, &self.options);
+        session.set_options(LOCUS_VIEW, &ShowLocus { edits: Default::default(), ..self.options.clone() });
     }
 
     /// The scan of the motif on show has the same hit, once both have caught up with the last key.
@@ -311,7 +354,7 @@ impl View for LocusView {
         self.lane.done()?;
         let scan = results.scan.done()?;
         let hit = self.cursor.pick(&self.rows())?.hit;
-        let is_on_show = scan.search.model.motif().id == hit.motif.id;
+        let is_on_show = scan.search.model.motif().id == hit.motif.id && !hit.is_edited;
         is_on_show.then(|| ListedHit { search: &scan.search, result: scan.listed(), hit: hit.hit })
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Table<'a> {
         let hit = row.hit;
         let direction = if hit.hit.place.strand() == Strand::Plus { "►" } else { "◄" };
         let start = match hit.rel_position {
-            Some(_) => self.report.track.rulers[0].label_at(hit.span.start),
+            Some(_) => self.report.track.rulers[0].label_at(self.report.track.origins[hit.span.start]),
             None => grouped(hit.start),
         };
         let text = self.text(&Cells {
@@ -114,7 +114,7 @@ pub fn caption(row: &Row<'_>) -> String {
     let motif = &row.hit.motif;
     let mut caption = motif.title().to_owned();
     if let Some(family) = family_of(motif) {
-        caption += &format!(" ({family})");
+        caption += &format!(" · {family}");
     }
     match row.site.also(", ") {
         _ if row.is_look_alike => format!("{caption}: the same site as {}", row.site.best.motif.title()),
