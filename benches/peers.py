@@ -2,6 +2,7 @@
 
 peers.py rescan TOOL MOTIFS.json FASTA   for each motif: the best time of three in memory, and the hits
 peers.py scan MOTIFS.json FASTA          lightmotif from file to file, at p = 1e-4
+peers.py variants VCF MOTIFS.json FASTA  MOODS on the variants and the reference, at p = 1e-3, with no pairing or output
 """
 
 import json
@@ -89,9 +90,27 @@ def scan(motifs: list[Motif], path: str) -> None:
             sys.stdout.writelines(f"{motif_id}\t{name}\t{hit.position}\t{strand}\t{hit.score:.4f}\n" for hit in hits)
 
 
+def variants(vcf: str, motifs: list[Motif], path: str) -> None:
+    import MOODS.scan
+    import MOODS.tools
+
+    even = [0.25] * 4
+    matrices = [MOODS.tools.log_odds(motif["rows"], even, 0.1) for motif in motifs]
+    thresholds = [MOODS.tools.threshold_from_p(matrix, even, 1e-3) for matrix in matrices]
+    scanner = MOODS.scan.Scanner(7)
+    scanner.set_motifs(matrices + [MOODS.tools.reverse_complement(one, 4) for one in matrices], even, thresholds * 2)
+
+    rows = (line.split("\t") for line in Path(vcf).read_text().splitlines() if not line.startswith("#"))
+    changes = [MOODS.tools.variant(int(row[1]) - 1, int(row[1]), row[4]) for row in rows]
+    _, sequence = next(records(path))
+    print(sum(map(len, scanner.scan(sequence))), sum(map(len, scanner.variant_matches(sequence, changes))))
+
+
 if __name__ == "__main__":
     given: list[Motif] = json.loads(Path(sys.argv[-2]).read_text())
     if sys.argv[1] == "rescan":
         rescan(sys.argv[2], given, sys.argv[-1])
+    elif sys.argv[1] == "variants":
+        variants(sys.argv[2], given, sys.argv[-1])
     else:
         scan(given, sys.argv[-1])

@@ -101,6 +101,25 @@ pub fn promoter() -> String {
     fasta("promoter.fa".to_owned(), |record| record(&CHR_X[47_440_000..][..2000]))
 }
 
+/// A VCF for `genome`, which [`megabases`] made, with a seeded substitution in every `spacing` letters.
+pub fn substitutions(genome: &str, count: usize, spacing: usize) -> String {
+    let name = format!("substitutions{count}.vcf");
+    let mut random = Random::seed_from_u64(4);
+    let record = fs::read_to_string(FOLDER.join(genome)).unwrap();
+    let sequence = &record.lines().next().unwrap()[1..];
+    let mut text = "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n".to_owned();
+    for number in 0..count {
+        let offset = number * spacing + random.random_range(0..spacing);
+        if let Some(code) = b"ACGT".iter().position(|&letter| letter == CHR_X[20_000_000 + offset]) {
+            let [reference, alternative] =
+                [code, code + random.random_range(1..4)].map(|code| char::from(b"ACGT"[code % 4]));
+            text += &format!("{sequence}\t{}\tv{number}\t{reference}\t{alternative}\t.\t.\t.\n", offset + 1);
+        }
+    }
+    fs::write(FOLDER.join(&name), text).unwrap();
+    name
+}
+
 /// 3 Gb: chrX 43 times.
 pub fn genome() -> String {
     fasta("genome.fa".to_owned(), |record| (0..43).for_each(|_| record(&CHR_X)))

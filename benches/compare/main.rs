@@ -12,6 +12,7 @@ mod measure;
 mod pty;
 mod rescan;
 mod scaling;
+mod variants;
 mod workbench;
 
 fn main() {
@@ -20,6 +21,7 @@ fn main() {
         ("files", batch::file_to_file),
         ("library", batch::library),
         ("discovery", discovery::beside_homer),
+        ("variants", variants::all),
         ("records", batch::per_record),
         ("annotation", annotation::reading),
         ("resources", batch::resources),

@@ -33,6 +33,19 @@ fn steps(terminal: &mut Terminal, pause: Duration, shown: impl Fn(&vt100::Screen
     [("+", "sqrt → sqrt:1.414"), ("-", "sqrt:1.414 → sqrt")].repeat(10).iter().map(step).collect()
 }
 
+/// Inserts a letter and undoes that, timing each insertion until the locus has followed.
+fn typed_letters(terminal: &mut Terminal, pause: Duration) -> Vec<f64> {
+    terminal.expect("i", "Inserting");
+    let insert = |letter: &&str| {
+        std::thread::sleep(pause);
+        let (seconds, ()) = timed(|| terminal.expect(letter, ", edited"));
+        terminal.send("u");
+        terminal.wait_until("the undo", |screen| !screen.contents().contains(", edited"));
+        seconds
+    };
+    ["a", "c", "g", "t"].repeat(5).iter().map(insert).collect()
+}
+
 fn first_screens(arguments: &str) -> Vec<f64> {
     let first_screen = |_| {
         let (seconds, terminal) = timed(|| {
@@ -76,6 +89,13 @@ pub fn responses() {
     terminal.wait_for_quiet();
     let has_new_sites = |screen: &vt100::Screen| !screen.cell(2, 30).unwrap().dim();
     report("Key to locus, 1,019 motifs on 2 kb", &steps(&mut terminal, pause, has_new_sites));
+    terminal.expect("*", "Typing over");
+    report("Typed letter to the sites that came and went, 1,019 motifs", &typed_letters(&mut terminal, pause));
+    terminal.hang_up();
+
+    let mut terminal = start("jaspar:vertebrates --variants CTGGGAGGGCCCGGA[G/A]GGGGCTGGGCCGGGG");
+    terminal.wait_for("a random letter");
+    report("Key to the effects of a variant, 1,019 motifs", &steps(&mut terminal, pause, has_new_sites));
     terminal.hang_up();
 
     for cutoff in ["p:1e-8", "p:0.16"] {
