@@ -203,7 +203,29 @@ pub enum Strands {
     Minus,
 }
 
+/// The direction of the records that hold a place of the genome. A scan of one strand follows it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Facing {
+    /// They all hold the forward strand.
+    #[default]
+    Forward,
+    /// They all hold the reverse strand.
+    Reverse,
+    /// Some hold each.
+    Either,
+}
+
 impl Strands {
+    /// The strands of the genome that a scan of these covers, in records that are `facing` so.
+    pub fn in_genome(self, facing: Facing) -> Self {
+        match (self, facing) {
+            (Self::Plus, Facing::Reverse) => Self::Minus,
+            (Self::Minus, Facing::Reverse) => Self::Plus,
+            (_, Facing::Forward) => self,
+            _ => Self::Both,
+        }
+    }
+
     /// The strands one by one, plus before minus.
     pub fn each(self) -> &'static [Strand] {
         match self {

@@ -19,7 +19,7 @@ pub struct Track {
     pub letters: Vec<u8>,
     /// For each of them, the offset that it had before any edit, which is what the rulers number.
     pub origins: Vec<usize>,
-    /// For each of them, whether it was typed or follows a deletion.
+    /// For each of them, whether it was typed.
     pub is_edited: Vec<bool>,
     /// The offsets that are drawn.
     pub shown: Range<usize>,
@@ -29,12 +29,19 @@ pub struct Track {
     pub anchor: Option<i64>,
     /// The sites, best first.
     pub arrows: Vec<Arrow>,
+    /// The sites that edits have destroyed.
+    pub lost: Vec<Arrow>,
 }
 
 impl Track {
     /// The offset of the first letter that stands for the one at `origin`, or for any after it.
     pub fn offset_of(&self, origin: usize) -> usize {
         self.origins.partition_point(|&own| own < origin)
+    }
+
+    /// Whether letters were deleted just before the one at `offset`.
+    pub fn follows_deletion(&self, offset: usize) -> bool {
+        self.origins[offset] > offset.checked_sub(1).map_or(0, |before| self.origins[before] + 1)
     }
 
     /// The marks of `ruler` among the letters that are `shown`. They divide them into `most` steps or fewer.

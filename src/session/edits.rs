@@ -47,7 +47,7 @@ impl Edits {
     pub fn new(list: Vec<Edit>) -> Result<Self> {
         let mut edits = Self::default();
         for edit in list {
-            if edit.letters.bytes().any(|letter| Alphabet::Dna.code(letter).is_none()) {
+            if edit.letters.bytes().any(|letter| !Alphabet::Dna.letters().contains(&letter)) {
                 bail!("an edit has `{}`, where only A, C, G and T can stand", excerpt(&edit.letters));
             }
             if edit.position == 0 || !matches!(edit.reference, 'A' | 'C' | 'G' | 'T') {
@@ -103,12 +103,31 @@ impl Edits {
         }
 
         for variant in &mut variants {
-            if variant.alternatives[0].is_empty() {
-                variant.alternatives[0].push('-');
-            }
+            shorten(variant);
             variant.id =
                 format!("{}:{}:{}>{}", variant.sequence, variant.position, variant.reference, variant.alternatives[0]);
         }
         variants
+    }
+}
+
+/// Drops the letters that both alleles end or start with, as long as each keeps one.
+fn shorten(variant: &mut Variant) {
+    let reference = &mut variant.reference;
+    let alternative = &mut variant.alternatives[0];
+    while reference.len().min(alternative.len()) > 1 {
+        if reference.bytes().last() == alternative.bytes().last() {
+            reference.pop();
+            alternative.pop();
+        } else if reference.bytes().next() == alternative.bytes().next() {
+            reference.remove(0);
+            alternative.remove(0);
+            variant.position += 1;
+        } else {
+            break;
+        }
+    }
+    if alternative.is_empty() {
+        alternative.push('-');
     }
 }

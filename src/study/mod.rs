@@ -32,6 +32,7 @@ mod locus;
 pub(crate) mod map;
 mod matrix;
 mod monitor;
+mod motif_filter;
 mod mutate;
 mod prepared;
 #[cfg(feature = "app")]
@@ -70,6 +71,7 @@ pub use locus::{
 pub use map::{HitMap, MapHits};
 pub use matrix::{MatrixOutput, MatrixReport, ShowMatrix};
 pub use monitor::{Monitor, Note};
+pub use motif_filter::MotifFilter;
 pub use mutate::{Designs, Mutate};
 pub use prepared::Prepared;
 pub use scan::{RowOrder, Scan, ScanReport};

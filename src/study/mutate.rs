@@ -10,7 +10,7 @@ use clap::value_parser;
 use super::command::Command;
 use super::table::{Table, count, probability, score, text};
 use super::{Declaration, Inputs, Monitor, MotifsNeeded, Preview, Report, SequencesNeeded, Study};
-use crate::alphabet::Alphabet;
+use crate::alphabet::{Alphabet, Facing};
 use crate::analysis::variants::{Design, VariantScorer, designs};
 use crate::error::bail;
 use crate::formats::regions;
@@ -73,7 +73,9 @@ impl Study for Mutate {
         let read = clipped(&(site.start.saturating_sub(flank)..site.end + flank), &record.span);
         let in_read = site.start - read.start..site.end - read.start;
 
-        let mut found = Designs::new(inputs, target, index.codes(record, read.clone()), in_read, monitor.progress)?;
+        let facing = RecordIndex::new(&inputs.data.sequences).facing(&region.chromosome, site);
+        let mut found =
+            Designs::new(inputs, target, index.codes(record, read.clone()), in_read, facing, monitor.progress)?;
         monitor.account(format!(
             "designs: {} that destroy the site, of which {} create no hit",
             found.designs.len(),
@@ -81,6 +83,9 @@ impl Study for Mutate {
         ));
         if found.clean() == 0 {
             monitor.warn("every design creates a hit of another motif");
+        }
+        if found.designs.first().is_some_and(|best| best.is_marginal) {
+            monitor.remark("the first design only just fails the cutoff; for a firmer one, choose a larger target_p");
         }
         found.designs.truncate(self.top as usize);
         Ok(Designs { start: read.start + 1, ..found })
@@ -140,15 +145,20 @@ impl Designs {
         inputs.motifs.iter().map(|motif| motif.width()).max().unwrap_or(0) + MAX_ORDER
     }
 
-    /// The designs for the `site` in `codes` of the motif with the index `target`.
+    /// The designs for the `site` in `codes` of the motif with the index `target`. Scans of one strand follow
+    /// `facing`.
     pub(crate) fn new(
         inputs: &Inputs,
         target: usize,
         codes: Vec<u8>,
         site: Range<usize>,
+        facing: Facing,
         progress: &Progress,
     ) -> Result<Self> {
         let mut searches = inputs.searches(progress)?;
+        for search in &mut searches {
+            search.strands = search.strands.in_genome(facing);
+        }
         let scorer = VariantScorer::new(&[searches.remove(target)], progress)?;
         let designs = designs(&codes, site, &scorer.scorers[0], &searches, progress)?;
         Ok(Self {

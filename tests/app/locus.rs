@@ -148,7 +148,7 @@ fn the_figure_puts_each_arrow_at_its_place_on_the_ruler() {
         let xs: Vec<f64> = shape.split(' ').map(|point| point.split(',').next().unwrap().parse().unwrap()).collect();
         [xs[0], xs[2]].map(|x| (2.0 * position_at(x)).round() / 2.0)
     };
-    assert_eq!(tail_and_tip("Alpha"), [100.5, 112.5]);
+    assert_eq!(tail_and_tip("Alpha, Twin"), [100.5, 112.5]);
     assert_eq!(tail_and_tip("Beta"), [212.5, 200.5]);
     labelled("Position on promoter (bp)");
 }

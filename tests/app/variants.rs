@@ -110,6 +110,34 @@ fn regions_choose_the_variants_but_do_not_cut_their_windows() {
 }
 
 #[test]
+fn one_strand_is_that_of_the_gene_as_in_a_scan() {
+    let folder = folder();
+    folder.write("gene.bed", "chr1\t0\t40\tgene\t0\t-\n");
+    folder.write("cut.fa", &folder.output("sequences genome.fa --regions gene.bed"));
+    // The RNA word lies on the minus strand at 11 to 20, and its antisense on the plus strand.
+    for input in ["genome.fa --regions gene.bed", "cut.fa --genomic"] {
+        assert_eq!(column(&folder.output(&format!("scan iupac:CAACUGAAUC {input}")), "start"), ["11"]);
+        let effects = |word: &str| folder.output(&format!("variants iupac:{word} {input} --variants chr1:14:TC>GG"));
+        assert_eq!(column(&effects("CAACUGAAUC"), "ref_strand"), ["-"]);
+        assert_eq!(column(&effects("GAUUCAGUUG"), "effect").len(), 0);
+        folder.output(&format!("mutate iupac:CAACUGAAUC {input} --site chr1:11-20 --target CAACUGAAUC"));
+    }
+    folder.fails("variants iupac:CAACUGAAUC cut.fa --variants chr1:14:T>G", 1, "--genomic");
+}
+
+#[test]
+fn a_lack_of_rows_that_says_nothing_is_explained() {
+    let folder = folder();
+    let told = |arguments: &str| folder.run_with_input(&format!("variants {arguments} -q"), "").err;
+    assert!(told("iupac:GCAC genome.fa --variants chr1:22:A>G").contains("too short to pass"));
+    assert!(told("jaspar:MA0357.1 --variants A[C/T]G").contains("needs more letters"));
+    folder.write("calls.csv", &vcf(&["1 22 a A G"]).replace('\t', ","));
+    assert!(told("jaspar:MA0357.1 genome.fa --variants calls.csv").contains("save it with tabs"));
+    folder.write("telomere.vcf", &vcf(&["1 0 end A G"]));
+    folder.output("variants jaspar:MA0357.1 genome.fa --variants telomere.vcf");
+}
+
+#[test]
 fn a_vcf_comes_back_whole_with_its_effects_and_reads_again() {
     let folder = folder();
     folder.write("calls.vcf", &vcf(&["1 22 hit A G,<DEL>", "1 5 quiet C A"]));
@@ -122,6 +150,10 @@ fn a_vcf_comes_back_whole_with_its_effects_and_reads_again() {
             && lines[3].ends_with("GT\t0/1")
     );
     assert_eq!(lines[4], "1\t5\tquiet\tC\tA\t.\t.\tDP=3\tGT\t0/1");
+
+    folder.output(&format!("{} --format vcf -o out.vcf.gz", command("chr1:22:A>G")));
+    let blocks = noodles_bgzf::io::Reader::new(std::fs::File::open(folder.join("out.vcf.gz")).unwrap());
+    assert!(std::io::read_to_string(blocks).unwrap().contains("##contig=<ID=chr1>"));
 
     folder.write("again.vcf", &annotated);
     assert_eq!(folder.output(&format!("{} --format vcf", command("again.vcf"))), annotated);
@@ -144,6 +176,13 @@ fn a_pasted_variant_leads_to_the_ets_site_and_its_session_replays() {
     assert!(folder.output("run s.toml --check").starts_with("ok"));
     assert!(table.lines().any(|row| row.contains("\tGABPA\tgained\t")));
 
+    driver
+        .keys("/gabpa<enter>")
+        .shows("▸GABPA")
+        .lacks("ZNF281 ")
+        .keys("<esc>Lnematodes<enter>")
+        .shows("Variants  103 motifs");
+
     let mut sample = Driver::sample("tert_c228t");
     sample.shows("▸ELK4").keys("<enter>").shows("ELK4 gained").keys("<esc> ").shows("  ETV7");
 }
@@ -154,22 +193,29 @@ fn typing_over_a_promoter_is_undone_saved_and_exported() {
     let folder = Folder::new();
     let mut driver = Driver::sample("pho5_promoter");
     driver.keys("*").shows("Typing over −250").shows("CTCACACGTGGGAC");
-    driver.keys("t").shows("CTCACACTTGGGAC").shows("lost 3: nuc-1, PHO4, TYE7").shows("−nuc-1");
-    driver.keys("u").lacks("lost 3").shows("CTCACACGTGGGAC");
-    driver.hurry("<left>a<delete>icc<esc>").shows("CTCACACACCGGGAC");
+    driver.keys("t").shows("CTCACACTTGGGAC").shows("hits lost: nuc-1, PHO4, TYE7").shows("−nuc-1");
+    driver.keys("u").lacks("hits lost").shows("CTCACACGTGGGAC");
+    driver.hurry("a<delete>iggguuucc<esc>").shows("CTCACACACCGGGAC");
 
+    driver.keys("xfigure<enter>").name(&folder, "edited.svg");
+    assert!(
+        ["lost by the edits", "nuc-1, PHO4, TYE7", "A detail of 100"]
+            .iter()
+            .all(|text| folder.read("edited.svg").contains(text))
+    );
     driver.keys("xfasta<enter>").name(&folder, "edited.fa").keys("xvcf<enter>").name(&folder, "edits.vcf");
     assert!(folder.read("edited.fa").replace('\n', "").contains("CTCACACACCGGGAC"));
     assert!(
-        folder.read("edits.vcf").ends_with("II\t431199\tII:431199:CAC>CGGT\tCAC\tCGGT\t.\t.\t.\n"),
+        folder.read("edits.vcf").ends_with("II\t431200\tII:431200:AC>GGT\tAC\tGGT\t.\t.\t.\n"),
         "{}",
         folder.read("edits.vcf")
     );
 
     driver.keys(":another name<enter>").name(&folder, "s.toml").keys("4");
     let mut reopened = Driver::new(Start::file(folder.join("s.toml")));
-    reopened.shows("edited").shows("lost 3: nuc-1").keys("9").shows("II:431,199 CAC>CGGT, in PHO5");
+    reopened.shows("edited").shows("hits lost: nuc-1").keys("9").shows("II:431,200 AC>GGT, in PHO5");
     assert!(!folder.output("run s.toml --show locus").contains("nuc-1"));
+    reopened.keys("0@pho3<enter>x").shows("All edits as VCF").lacks("edited sequence");
 }
 
 #[test]
@@ -182,9 +228,9 @@ fn the_heat_map_and_a_design_say_what_typing_then_does() {
         for (row, letter) in ["a", "c", "g", "t"].into_iter().enumerate() {
             let cell = screen.lines().nth(letters + 1 + row).unwrap().chars().nth(column + step).unwrap();
             let typed = driver.keys(letter).screen();
-            let is_lost = typed.lines().any(|line| line.contains("│lost ") && line.contains("nuc-1"));
+            let is_lost = typed.lines().any(|line| line.contains("│hits lost") && line.contains("nuc-1"));
             assert_eq!(cell == '−', is_lost, "{letter} at {step} in\n{screen}");
-            driver.keys(if typed.contains("edited") { "u<left>" } else { "<left>" });
+            driver.keys(if typed.contains("edited") { "u" } else { "<left>" });
         }
         driver.keys("<right>");
     }

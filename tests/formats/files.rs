@@ -249,7 +249,7 @@ fn a_name_in_gz_gets_gzip_and_still_names_its_format() {
     let text = "chr1\t10\t20\n".repeat(50_000);
     write(&path, &text).unwrap();
     let mut unpacked = String::new();
-    flate2::read::GzDecoder::new(File::open(&path).unwrap()).read_to_string(&mut unpacked).unwrap();
+    flate2::read::MultiGzDecoder::new(File::open(&path).unwrap()).read_to_string(&mut unpacked).unwrap();
     assert!(unpacked == text);
 
     let formats = ["a.bed.gz", "a.gff.GZ", "a.gz", "bed.gz"].map(|name| hits::Format::named_by(name.as_ref()));

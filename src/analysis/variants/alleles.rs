@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::alphabet::{Alphabet, Strand, reverse_complement};
+use crate::alphabet::{Alphabet, Facing, Strand, reverse_complement};
 use crate::sequence::UNKNOWN;
 
 /// One form of the sequence around a variant, on the forward strand.
@@ -26,6 +26,8 @@ pub struct AllelePair {
     pub alternative: Allele,
     /// The position of the first letter of both, counted from 1.
     pub start: usize,
+    /// The direction of the gene or region that it lies in.
+    pub facing: Facing,
 }
 
 impl AllelePair {
@@ -44,7 +46,7 @@ impl AllelePair {
             let differing = before..codes.len() - after;
             Allele::new(codes, differing)
         };
-        Self { reference: allele(codes), alternative: allele(changed), start }
+        Self { reference: allele(codes), alternative: allele(changed), start, facing: Facing::Forward }
     }
 
     /// The reference, then the alternative.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::alleles::AllelePair;
 use super::scorer::MotifScorer;
 use crate::Result;
-use crate::alphabet::Alphabet;
+use crate::alphabet::{Alphabet, Strands};
 use crate::sequence::{Builder, Sequences};
 
 /// Motifs whose widths round up to the same multiple of this share a [`Packed`].
@@ -61,7 +61,8 @@ impl<'a> Batch<'a> {
         };
 
         let mut candidates = Vec::new();
-        scorer.prefilter.for_each_start(&scorer.model, scorer.bound, scorer.strands, &packed.letters, |start| {
+        // The variants may lie in genes of either direction, so both strands are let through.
+        scorer.prefilter.for_each_start(&scorer.model, scorer.bound, Strands::Both, &packed.letters, |start| {
             let Some(&allele) = packed.owners.get(start) else { return };
             let differing = &packed.differing[allele as usize];
             let pair = allele as usize / 2;

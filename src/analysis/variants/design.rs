@@ -43,6 +43,8 @@ pub struct Design {
     pub changes: Vec<Substitution>,
     /// The target's best window at the site after them.
     pub target: BestWindow,
+    /// Whether that window only just fails the cutoff.
+    pub is_marginal: bool,
     /// The indices of the other motifs that have a hit where they had none.
     pub gained: Vec<usize>,
     /// The indices of those that lose a hit.
@@ -146,9 +148,15 @@ impl Problem<'_> {
         let distribution = self.target.distribution(self.target.model.range.low, Precision::Reported, progress)?;
         let judge = |changes: &Vec<Substitution>| {
             let allele = Allele::new(self.changed(changes), self.site.clone());
-            let best = self.target.best_among(&allele, self.window_starts(&allele, changes))?;
+            let best = self.target.best_among(&allele, self.window_starts(&allele, changes), self.target.strands)?;
             let target = self.target.judge(best, &allele, &distribution);
-            Some(Design { changes: changes.clone(), target, gained: Vec::new(), lost: Vec::new() })
+            Some(Design {
+                changes: changes.clone(),
+                target,
+                is_marginal: self.target.barely_fails(target),
+                gained: Vec::new(),
+                lost: Vec::new(),
+            })
         };
         progress.check()?;
         Ok(tried.par_iter().filter_map(judge).collect())

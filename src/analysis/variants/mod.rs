@@ -207,7 +207,8 @@ impl VariantScorer {
         let mut effects = Vec::with_capacity(chosen.len());
         let mut lowest = scorer.model.range.high;
         for &pair in chosen {
-            let [reference, alternative] = pairs[pair].both().map(|allele| scorer.best_window(allele));
+            let [reference, alternative] =
+                pairs[pair].both().map(|allele| scorer.best_window(allele, pairs[pair].facing));
             let scores = [score_of(reference), score_of(alternative)];
             if rule.all || scores[0].max(scores[1]) >= scorer.least_score {
                 lowest = scores.into_iter().filter(|score| score.is_finite()).fold(lowest, f64::min);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::alleles::Allele;
-use crate::alphabet::{Strand, Strands};
+use crate::alphabet::{Facing, Strand, Strands};
 use crate::motif::{MAX_ORDER, MAX_WIDTH, Model, ScoreDistribution, ScoreRange};
 use crate::scan::{Bound, Cutoff, Prefilter};
 use crate::{Progress, Result};
@@ -49,7 +49,7 @@ pub struct MotifScorer {
     /// No window that passes has a lower `adj_score`.
     pub(super) least_score: f64,
     pub(super) prefilter: Prefilter,
-    /// By column and letter, the cells of the plus strand and the minus strand. One that is not scanned has −∞.
+    /// By column and letter, the cells of the plus strand and the minus strand.
     cells: Vec<[[f64; 2]; 4]>,
     reported: Mutex<Option<Covered>>,
     /// Whether `reported` is filled, or worked out anew each time to spare memory.
@@ -61,10 +61,9 @@ impl MotifScorer {
     /// The motif must be of nucleotides, and `cutoff` one that does not depend on the input.
     pub(super) fn new(model: Arc<Model>, strands: Strands, cutoff: Cutoff, progress: &Progress) -> Result<Self> {
         let width = model.width();
-        let on = |strand, cell: f64| if strands.each().contains(&strand) { cell } else { f64::NEG_INFINITY };
         let cells_at = |column: usize| {
             let mirrored = &model.pssm[width - 1 - column];
-            [0, 1, 2, 3].map(|code| [on(Strand::Plus, model.pssm[column][code]), on(Strand::Minus, mirrored[3 - code])])
+            [0, 1, 2, 3].map(|code| [model.pssm[column][code], mirrored[3 - code]])
         };
         let bound = Bound::new(&model, cutoff, progress)?;
         Ok(Self {
@@ -81,18 +80,30 @@ impl MotifScorer {
         })
     }
 
+    /// Whether even its best word has too large a p-value, as that of a very short motif has.
+    pub fn can_never_pass(&self, progress: &Progress) -> Result<bool> {
+        let Cutoff::P(limit) = self.cutoff else { return Ok(self.least_score > self.model.range.high) };
+        let best = self.model.range.high;
+        Ok(ScoreDistribution::new(&self.model, best, progress)?.p_value(best) > limit * (1.0 + Cutoff::TOLERANCE))
+    }
+
+    /// Whether `window` fails a cutoff on p-values by less than a factor of 4, and so is still a weak site.
+    pub fn barely_fails(&self, window: BestWindow) -> bool {
+        matches!(self.cutoff, Cutoff::P(limit) if window.p_value < 4.0 * limit)
+    }
+
     /// The best of the windows that the difference touches. It is still to be [judged](Self::judge).
     #[inline]
-    pub(super) fn best_window(&self, allele: &Allele) -> Option<BestWindow> {
-        self.best_among(allele, allele.window_starts(self.cells.len()))
+    pub(super) fn best_window(&self, allele: &Allele, facing: Facing) -> Option<BestWindow> {
+        self.best_among(allele, allele.window_starts(self.cells.len()), self.strands.in_genome(facing))
     }
 
     /// Of equal windows it is the leftmost, and then the one on the plus strand.
-    pub(super) fn best_among(&self, allele: &Allele, starts: Range<usize>) -> Option<BestWindow> {
+    pub(super) fn best_among(&self, allele: &Allele, starts: Range<usize>, strands: Strands) -> Option<BestWindow> {
         let first = (!starts.is_empty()).then_some(starts.start)?;
         let mut best = BestWindow {
             offset: first,
-            strand: self.strands.each()[0],
+            strand: strands.each()[0],
             score: f64::NEG_INFINITY,
             p_value: 1.0,
             passes: false,
@@ -102,7 +113,7 @@ impl MotifScorer {
         for offset in starts {
             let scores = self.scores_at(allele, offset);
             for (strand, score) in [(Strand::Plus, scores[0]), (Strand::Minus, scores[1])] {
-                if score > to_beat {
+                if score > to_beat && strands.each().contains(&strand) {
                     best = BestWindow { offset, strand, score, ..best };
                     to_beat = score + tolerance;
                 }
@@ -128,7 +139,7 @@ impl MotifScorer {
     fn scores_in_context(&self, allele: &Allele, offset: usize) -> [f64; 2] {
         let mut buffer = [0; MAX_WIDTH + MAX_ORDER];
         let mut scores = [f64::NEG_INFINITY; 2];
-        for &strand in self.strands.each() {
+        for &strand in Strands::Both.each() {
             let letters = allele.read(offset, strand, self.model.width(), self.model.context(), &mut buffer);
             scores[strand as usize] = self.model.adj_score(letters);
         }

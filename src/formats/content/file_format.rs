@@ -146,6 +146,7 @@ impl FileFormat {
 
     fn advice(self, wanted: Wanted) -> Option<&'static str> {
         Some(match (self, wanted) {
+            (Self::Vcf, Wanted::Motifs | Wanted::Sequences) => "`motifdeck variants` takes it as --variants",
             (Self::Session, _) => "replay it with `motifdeck run`",
             (Self::Motifs(InputFormat::Sites | InputFormat::Clustal | InputFormat::Stockholm), Wanted::Sequences) => {
                 "to scan it, save it as FASTA"

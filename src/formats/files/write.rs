@@ -4,8 +4,6 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::write::GzEncoder;
-
 use super::destination::Destination;
 use super::replace::Replacement;
 use crate::{Error, ErrorKind, Result};
@@ -96,7 +94,8 @@ impl Compression {
         match self {
             Self::None => buffered(file, write),
             Self::Gzip => {
-                let mut encoder = GzEncoder::new(file, flate2::Compression::default());
+                // Any gzip reader takes this form, and tabix and bcftools can index it.
+                let mut encoder = noodles_bgzf::io::Writer::new(file);
                 let value = buffered(&mut encoder, write)?;
                 encoder.finish()?;
                 Ok(value)

@@ -28,6 +28,7 @@ const EDITED: &str = "#c2185b";
 
 struct PlacedArrow<'a> {
     arrow: &'a Arrow,
+    is_lost: bool,
     lane: usize,
     left: f64,
     right: f64,
@@ -48,12 +49,13 @@ impl<'a> Layout<'a> {
         let in_sight = track.arrows.iter().filter(is_shown);
         let mut layout = Self { track, arrows: Vec::new(), lanes: 1, in_sight: in_sight.clone().count() };
         let mut lanes = Lanes::default();
-        for arrow in in_sight.take(MOST_ARROWS) {
+        let lost = track.lost.iter().filter(is_shown).map(|arrow| (arrow, true));
+        for (arrow, is_lost) in lost.chain(in_sight.take(MOST_ARROWS).map(|arrow| (arrow, false))) {
             let left = layout.x(arrow.span.start as f64).clamp(0.0, WIDTH - SHORTEST_ARROW);
             let right = layout.x(arrow.span.end as f64).clamp(left + SHORTEST_ARROW, WIDTH);
             let taken = left as usize..(label_end(arrow, right) + LABEL_GAP) as usize;
             let lane = lanes.place(taken, usize::MAX).unwrap_or(0);
-            layout.arrows.push(PlacedArrow { arrow, lane, left, right });
+            layout.arrows.push(PlacedArrow { arrow, is_lost, lane, left, right });
         }
         Self { lanes: lanes.count().max(1), ..layout }
     }
@@ -81,9 +83,10 @@ impl<'a> Layout<'a> {
     }
 
     pub fn extent(&self) -> Extent {
-        let mut extent = Extent::new(&self.track.title, WIDTH, self.legend_top() - 20.0);
+        let mut extent = Extent::new(&self.track.title, WIDTH, self.legend_top() - 4.0);
         // The last mark's number is centred on the right edge.
         extent.reach = extent.reach.max(WIDTH + 30.0).max(text_width(&self.track.caption, FONT_SIZE));
+        extent.reach = extent.reach.max(0.8 * text_width(&self.note(), FONT_SIZE));
         for placed in &self.arrows {
             extent.reach = extent.reach.max(label_end(placed.arrow, placed.right));
         }
@@ -97,7 +100,8 @@ impl<'a> Layout<'a> {
             .add(label(&track.title, (0.0, -14.0), "start").set("font-size", 14).set("font-weight", "bold"))
             .add(label(&track.caption, (0.0, 3.0), "start"))
             .add(self.transcription_start())
-            .add(self.letters());
+            .add(self.letters())
+            .add(self.edits());
         for placed in &self.arrows {
             group = group.add(self.named_arrow(placed));
         }
@@ -114,7 +118,8 @@ impl<'a> Layout<'a> {
             Strand::Plus => arrow(placed.left, placed.right, middle),
             Strand::Minus => arrow(placed.right, placed.left, middle),
         };
-        Group::new().add(shape.set("fill", FILLS[placed.arrow.grade()])).add(name)
+        let shape = if placed.is_lost { hollow(shape) } else { shape.set("fill", FILLS[placed.arrow.grade()]) };
+        Group::new().add(shape).add(name)
     }
 
     fn letters(&self) -> Group {
@@ -124,6 +129,24 @@ impl<'a> Layout<'a> {
             let letter = label(&letter, (self.x(offset as f64 + 0.5), self.ruler_top() - 4.0), "middle");
             let is_edited = self.track.is_edited[offset];
             group = group.add(if is_edited { letter.set("fill", EDITED).set("font-weight", "bold") } else { letter });
+        }
+        group
+    }
+
+    /// A wedge at each deletion, and where there is no room for letters, a stroke at each one that was typed.
+    fn edits(&self) -> Group {
+        let y = self.ruler_top();
+        let mut group = Group::new().set("fill", EDITED).set("stroke", EDITED);
+        for offset in self.track.shown.clone() {
+            let x = short(self.x(offset as f64));
+            if self.track.follows_deletion(offset) {
+                group = group.add(
+                    Polygon::new()
+                        .set("points", format!("{x},{} {},{} {},{}", y - 3.0, x - 3.0, y + 4.0, x + 3.0, y + 4.0)),
+                );
+            } else if self.track.is_edited[offset] && !self.has_letters() {
+                group = group.add(line((x, y - 3.0), (x, y + 4.0)).set("stroke-width", 2));
+            }
         }
         group
     }
@@ -162,26 +185,43 @@ impl<'a> Layout<'a> {
         let mut group = Group::new();
         let mut x = 0.0;
         for (grade, name) in names.iter().enumerate() {
-            if self.arrows.iter().any(|placed| placed.arrow.grade() == grade) {
+            if self.arrows.iter().any(|placed| !placed.is_lost && placed.arrow.grade() == grade) {
                 group = group.add(arrow(x, x + 16.0, y).set("fill", FILLS[grade]));
                 group = group.add(label(name, (x + 20.0, y + 4.0), "start"));
                 x += 24.0 + text_width(name, FONT_SIZE);
             }
         }
-        let mut note = "An arrow points the way that its motif reads.".to_owned();
-        if self.has_letters() && self.track.is_edited[self.track.shown.clone()].contains(&true) {
-            note += " Edits are in red.";
+        if self.arrows.iter().any(|placed| placed.is_lost) {
+            group =
+                group.add(hollow(arrow(x, x + 16.0, y))).add(label("lost by the edits", (x + 20.0, y + 4.0), "start"));
         }
-        if self.in_sight > self.arrows.len() {
-            note += &format!(" The best {} of {} sites are drawn.", self.arrows.len(), grouped(self.in_sight));
+        group.add(label(&self.note(), (0.0, y + 22.0), "start"))
+    }
+
+    fn note(&self) -> String {
+        let track = self.track;
+        let mut note =
+            "An arrow points the way that its motif reads, and names the factors that describe its site.".to_owned();
+        if track.shown.clone().any(|offset| track.is_edited[offset]) {
+            note += " Edits are red.";
         }
-        group.add(label(&note, (WIDTH, y + 4.0), "end"))
+        if track.shown.clone().any(|offset| track.follows_deletion(offset)) {
+            note += " A red wedge is a deletion.";
+        }
+        if self.in_sight > MOST_ARROWS {
+            note += &format!(" The best {MOST_ARROWS} of {} sites are drawn.", grouped(self.in_sight));
+        }
+        note
     }
 }
 
 /// Where the name ends of an arrow that ends at `right`.
 fn label_end(arrow: &Arrow, right: f64) -> f64 {
     right + LABEL_GAP + text_width(&arrow.label, FONT_SIZE)
+}
+
+fn hollow(arrow: Polygon) -> Polygon {
+    arrow.set("fill", "white").set("stroke", EDITED).set("stroke-width", 1).set("stroke-dasharray", "2 1")
 }
 
 /// A block arrow from `tail` to `tip`, centred on `y`.

@@ -189,6 +189,6 @@ fn refusal(line: &str) -> Error {
             "of HGVS only genomic substitutions are read, and `{shown}` is none; give the place in the genome with both alleles, as in chr5:1295113:GA>G"
         )
     } else {
-        format!("`{shown}` is not a variant like {FORMS}")
+        format!("`{shown}` is not a variant of DNA or RNA like {FORMS}")
     })
 }

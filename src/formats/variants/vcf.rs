@@ -42,13 +42,17 @@ impl Parser {
 
         let names =
             header.last().filter(|last| last.starts_with("#CHROM") && last.split_whitespace().count() >= COLUMNS_READ);
-        let is_declared = names.is_some() || header.iter().any(|line| line.contains("##fileformat=VCF"));
+        let is_declared = names.is_some()
+            || header.iter().any(|line| line.contains("##fileformat=VCF") || line.starts_with("#CHROM,POS,ID"));
         let columns = names.map_or(0, |names| names.split_whitespace().count());
         (looks_like_one || is_declared).then(|| Self { columns, padded: String::new(), record: Default::default() })
     }
 
     /// `is_open` says that `line` is the last, and lacks a line end.
     pub fn parse(&mut self, mut line: String, number: usize, is_open: bool) -> Result<Variant> {
+        if !line.contains(['\t', ' ']) && line.split(',').count() >= COLUMNS_READ {
+            bail!("its columns have commas between them, as in a CSV file; save it with tabs");
+        }
         if !line.contains('\t') {
             line = line.split_whitespace().collect::<Vec<_>>().join("\t");
         }
@@ -100,14 +104,18 @@ impl Parser {
 pub(crate) struct VcfWriter;
 
 impl VcfWriter {
-    /// Writes `given`, which may be empty, with the line that describes the field. `fields` names its parts.
-    pub fn write_header(given: &[String], fields: Option<&str>, out: &mut dyn Write) -> Result<()> {
+    /// Writes `given` with the line that describes the field, whose parts `fields` names. If `given` is empty, the header
+    /// declares `sequences`, as bcftools needs.
+    pub fn write_header(given: &[String], sequences: &[&str], fields: Option<&str>, out: &mut dyn Write) -> Result<()> {
         let own = format!("##INFO=<ID={INFO_KEY},");
         if !given.first().is_some_and(|first| first.starts_with("##fileformat")) {
             writeln!(out, "##fileformat=VCFv4.2")?;
         }
         for line in given.iter().filter(|line| line.starts_with("##") && !line.starts_with(&own)) {
             writeln!(out, "{line}")?;
+        }
+        for name in sequences.iter().filter(|_| given.is_empty()) {
+            writeln!(out, "##contig=<ID={name}>")?;
         }
         if let Some(fields) = fields {
             writeln!(out, "{own}Number=.,Type=String,Description=\"Effects on binding sites. Format: {fields}\">")?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::ChromosomeNames;
-use crate::alphabet::reverse_complement;
+use crate::alphabet::{Facing, reverse_complement};
 use crate::sequence::{Sequences, UNKNOWN};
 
 /// A record by its place. Positions count from 0 on the forward strand.
@@ -58,6 +58,22 @@ impl<'a> RecordIndex<'a> {
     pub fn holding(&self, chromosome: &str, span: &Range<usize>) -> Option<&PlacedRecord> {
         self.overlapping(chromosome, span.clone())
             .find(|placed| placed.span.start <= span.start && span.end <= placed.span.end)
+    }
+
+    /// The direction of the records that overlap `span`.
+    pub fn facing(&self, chromosome: &str, span: Range<usize>) -> Facing {
+        let mut are_reversed =
+            self.overlapping(chromosome, span).map(|placed| self.sequences.is_reversed(placed.record));
+        match are_reversed.next() {
+            Some(first) if are_reversed.any(|other| other != first) => Facing::Either,
+            Some(true) => Facing::Reverse,
+            Some(false) | None => Facing::Forward,
+        }
+    }
+
+    /// Every chromosome's name.
+    pub fn chromosomes(&self) -> impl Iterator<Item = &str> {
+        self.by_chromosome.iter().map(|records| self.sequences.record_locus(records[0].record).sequence)
     }
 
     /// The records that overlap `span`, from left to right.

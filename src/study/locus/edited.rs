@@ -27,7 +27,7 @@ pub struct EditedLetters {
     pub text: Vec<u8>,
     /// For each, the position among all records of the letter that it stands for. Inserted ones share it.
     pub origins: Vec<usize>,
-    /// For each, whether it was typed or follows a deletion.
+    /// For each, whether it was typed.
     pub is_edited: Vec<bool>,
     record: usize,
 }
@@ -46,13 +46,12 @@ impl EditedLetters {
     pub fn new(sequences: &Sequences, record: usize, span: Range<usize>, edits: &Edits) -> Result<Self> {
         let is_reversed = sequences.is_reversed(record);
         let mut letters = Self { record, ..Self::default() };
-        let mut follows_deletion = false;
         for (origin, letter) in span.clone().zip(sequences.text(span)) {
             let place = sequences.locus(record, Place::new(origin, Strand::Plus), 1);
             // A letter that has been masked since it was edited stays masked.
             let Some(edit) = edits.at(place.sequence, place.start).filter(|_| Alphabet::Dna.code(letter).is_some())
             else {
-                letters.push(letter, origin, std::mem::take(&mut follows_deletion));
+                letters.push(letter, origin, false);
                 continue;
             };
             let in_input = turned(&[letter], is_reversed);
@@ -63,7 +62,6 @@ impl EditedLetters {
             for letter in turned(edit.letters.as_bytes(), is_reversed).bytes() {
                 letters.push(letter, origin, true);
             }
-            follows_deletion = edit.letters.is_empty();
         }
         Ok(letters)
     }

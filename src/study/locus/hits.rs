@@ -192,7 +192,7 @@ impl<'a> Excerpt<'a> {
                 strand: reported.strand,
                 rel_position: anchor.map(|anchor| (first - self.part.span.start) as i64 - anchor),
                 word: rows.row(hit).word.to_owned(),
-                is_edited: self.letters.is_edited[span].contains(&true),
+                is_edited: reported.end + 1 - reported.start != width || self.letters.is_edited[span].contains(&true),
             });
         }
         let share_in_part = self.inside.len() as f64 / self.sequences.letters().max(1) as f64;

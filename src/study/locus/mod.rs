@@ -3,6 +3,7 @@
 mod edited;
 mod hits;
 mod part;
+mod site;
 mod zoom;
 
 use std::io::Write;
@@ -16,10 +17,11 @@ use self::hits::Excerpt;
 pub use self::hits::{HitIdentity, LocusHit, ReadyMotifs};
 pub(super) use self::part::LONGEST_PART;
 pub use self::part::{Part, PartChoice};
+pub use self::site::Site;
+use self::site::fold;
 pub use self::zoom::Zoom;
 use super::table::{Table, count, integer, probability, score, text};
-use super::{Declaration, Inputs, Monitor, Prepared, Preview, Replay, Report, Scan, Study};
-use crate::analysis::same_site::{MotifHit, leaders};
+use super::{Declaration, Inputs, Monitor, MotifFilter, Prepared, Preview, Replay, Report, Scan, Study};
 use crate::formats::{files, jaspar_core, svg};
 use crate::motif::Motif;
 use crate::scan::Cutoff;
@@ -27,7 +29,7 @@ use crate::sequence::{Locus, Sequences, UNKNOWN};
 use crate::session::{BackgroundChoice, Data, Edits, account};
 use crate::session_file::Session;
 use crate::text::counted;
-use crate::track::{Arrow, Track};
+use crate::track::Track;
 use crate::{Progress, Result};
 
 /// Lays the sites of all motifs along one sequence.
@@ -36,8 +38,8 @@ use crate::{Progress, Result};
 pub struct ShowLocus {
     /// The gene, region or record.
     pub sequence: PartChoice,
-    /// Words, one of which a motif's name, ID or family must hold. Without any, every motif counts.
-    pub filter: String,
+    /// The motifs that count.
+    pub filter: MotifFilter,
     /// The order of the sites.
     pub sort: SiteOrder,
     /// Whether that order is turned round.
@@ -68,15 +70,6 @@ pub enum SiteOrder {
     Name,
 }
 
-/// A place that one or more motifs describe alike.
-#[derive(Debug, Clone)]
-pub struct Site {
-    /// The hit with the least p-value.
-    pub best: LocusHit,
-    /// The other hits, best first.
-    pub look_alikes: Vec<LocusHit>,
-}
-
 /// What [`ShowLocus`] gives.
 pub struct LocusReport {
     /// The sites that pass the filter, in the order that was asked for.
@@ -89,7 +82,7 @@ pub struct LocusReport {
     pub sequences: Arc<Sequences>,
     /// The part of it that was scanned.
     pub part: Part,
-    /// The whole of that part, with an arrow for each site.
+    /// The whole of that part, with no arrows yet.
     pub track: Track,
     /// The name of the input, if it is one file.
     file: Option<String>,
@@ -111,7 +104,7 @@ impl Study for ShowLocus {
     fn compute(&self, inputs: &Inputs, monitor: &Monitor<'_>, _: Preview<'_, LocusReport>) -> Result<LocusReport> {
         let sequences = inputs.data.sequences.clone();
         let part = self.sequence.find(&sequences);
-        let wanted: Vec<bool> = inputs.motifs.iter().map(|motif| self.lets_pass(motif)).collect();
+        let wanted: Vec<bool> = inputs.motifs.iter().map(|motif| self.filter.lets_pass(motif)).collect();
         let ready = self.ready_motifs(inputs)?;
         let scan = |edits: &Edits| Excerpt::new(inputs, &part, edits)?.scan(&ready, &wanted, monitor.progress);
 
@@ -128,7 +121,6 @@ impl Study for ShowLocus {
         let mut track = part.track(&sequences, letters, inputs.settings.upstream);
         track.title += if has_edits { ", edited" } else { "" };
         track.caption = caption;
-        track.arrows = sites.iter().map(|site| site.best.arrow()).collect();
         monitor.account(format!("locus: {}", track.title));
         monitor.account(&track.caption);
 
@@ -159,22 +151,13 @@ impl ShowLocus {
         }
     }
 
-    fn lets_pass(&self, motif: &Motif) -> bool {
-        let mut words = self.filter.split([' ', ',']).filter(|word| !word.is_empty()).peekable();
-        if words.peek().is_none() {
-            return true;
-        }
-        let about = format!("{} {} {}", motif.id, motif.name, family_of(motif).unwrap_or_default()).to_lowercase();
-        words.any(|word| about.contains(&word.to_lowercase()))
-    }
-
     /// As in `48 sites from 227 hits of 1,019 motifs, 224 by chance; cutoff p ≤ 1e-4`.
     fn caption(&self, chosen: &[&Motif], cutoff: Cutoff, sites: &[Site], by_chance: f64) -> String {
         let hits = counted(sites.iter().map(|site| site.hits().count()).sum(), "hit");
         let motifs = match chosen {
             [only] => only.title().to_owned(),
-            all if self.filter.trim().is_empty() => counted(all.len(), "motif"),
-            some => format!("{} named like `{}`", counted(some.len(), "motif"), self.filter.trim()),
+            all if self.filter.is_empty() => counted(all.len(), "motif"),
+            some => format!("{} named like `{}`", counted(some.len(), "motif"), self.filter.text.trim()),
         };
         let sites = counted(sites.len(), "site");
         let cutoff = cutoff.in_words();
@@ -187,66 +170,6 @@ pub(crate) fn family_of(motif: &Motif) -> Option<&'static str> {
     jaspar_core::family_of(&motif.id)
 }
 
-/// Gathers the hits of each site, and puts the best site first.
-fn fold(found: Vec<hits::MotifHits>, motifs: &[Arc<Motif>]) -> Vec<Site> {
-    let mut placed = Vec::new();
-    let mut hits = Vec::new();
-    for (motif, of_motif) in found.into_iter().enumerate() {
-        for one in of_motif.hits {
-            placed.push(MotifHit { motif, place: one.hit.place, p_value: one.hit.p_value });
-            hits.push(one);
-        }
-    }
-    let leaders = leaders(&placed, motifs);
-
-    let mut by_merit: Vec<usize> = (0..hits.len()).collect();
-    by_merit.sort_by(|&a, &b| {
-        hits[a].hit.p_value.total_cmp(&hits[b].hit.p_value).then(placed[a].place.cmp(&placed[b].place))
-    });
-    let mut sites = Vec::new();
-    let mut site_of = vec![0; hits.len()];
-    for &index in by_merit.iter().filter(|&&index| leaders[index] == index) {
-        site_of[index] = sites.len();
-        sites.push(Site { best: hits[index].clone(), look_alikes: Vec::new() });
-    }
-    for &index in by_merit.iter().filter(|&&index| leaders[index] != index) {
-        sites[site_of[leaders[index]]].look_alikes.push(hits[index].clone());
-    }
-    sites
-}
-
-impl LocusHit {
-    /// How a track shows it.
-    pub fn arrow(&self) -> Arrow {
-        let label = self.motif.title().to_owned();
-        Arrow { span: self.span.clone(), strand: self.hit.place.strand(), label, p_value: self.hit.p_value }
-    }
-}
-
-impl Site {
-    /// All its hits, best first.
-    pub fn hits(&self) -> impl Iterator<Item = &LocusHit> {
-        std::iter::once(&self.best).chain(&self.look_alikes)
-    }
-
-    /// The best hit of each other factor. A palindrome's second strand, or a factor's second matrix, names none.
-    pub fn other_factors(&self) -> Vec<&LocusHit> {
-        let mut others: Vec<&LocusHit> = Vec::new();
-        for hit in &self.look_alikes {
-            let is_named = |other: &LocusHit| other.motif.title() == hit.motif.title();
-            if !is_named(&self.best) && !others.iter().copied().any(is_named) {
-                others.push(hit);
-            }
-        }
-        others
-    }
-
-    /// The names of [`Site::other_factors`], with `separator` between them.
-    pub fn also(&self, separator: &str) -> String {
-        self.other_factors().iter().map(|hit| hit.motif.title()).collect::<Vec<_>>().join(separator)
-    }
-}
-
 impl LocusReport {
     /// The figure of the offsets that are `shown`.
     pub fn svg(&self, shown: Range<usize>) -> String {
@@ -254,7 +177,28 @@ impl LocusReport {
             Some(file) => format!("{} ({file})", self.track.title),
             None => self.track.title.clone(),
         };
-        svg::locus(&Track { title, shown, ..self.track.clone() })
+        let mut caption = self.track.caption.clone();
+        if shown.len() < self.track.letters.len() {
+            caption = format!("A detail of {}. In all: {caption}", counted(shown.len(), "letter"));
+        }
+        let mut sites: Vec<&Site> = self.sites.iter().collect();
+        sites.sort_by(|a, b| a.best.hit.by_merit(&b.best.hit));
+        let arrows = sites.into_iter().map(Site::named_in_full).collect();
+        let lost = self.sites_gone_from(self.unedited.as_deref().unwrap_or_default());
+        let lost = lost.iter().map(Site::named_in_full).collect();
+        svg::locus(&Track { title, caption, shown, arrows, lost, ..self.track.clone() })
+    }
+
+    /// Those of the sites `before` of which no hit is left, at their places along this track. They must be sites of
+    /// the same part without edits.
+    pub fn sites_gone_from(&self, before: &[Site]) -> Vec<Site> {
+        let left = Site::identities(&self.sites);
+        let mut gone: Vec<Site> = before.iter().filter(|site| site.has_none_among(&left)).cloned().collect();
+        for Site { best, .. } in &mut gone {
+            let start = self.track.offset_of(best.span.start);
+            best.span = start..self.track.offset_of(best.span.end).max(start + 1);
+        }
+        gone
     }
 
     /// The coordinates of one of its hits, as they are reported.

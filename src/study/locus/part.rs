@@ -126,6 +126,7 @@ impl Part {
             rulers: self.rulers(sequences, upstream),
             anchor: None,
             arrows: Vec::new(),
+            lost: Vec::new(),
         };
         // Letters that were put in or taken out before the start move it.
         track.anchor = self.anchor(sequences, upstream).map(|anchor| {

@@ -17,9 +17,11 @@ use self::rows::RowWriter;
 use self::stream::{Chunk, VariantStream};
 pub use self::tally::Tally;
 use super::command::{Command, one_of};
-use super::{Declaration, Inputs, Monitor, MotifsNeeded, Prepared, Preview, Replay, Report, SequencesNeeded, Study};
+use super::{
+    Declaration, Inputs, Monitor, MotifFilter, MotifsNeeded, Prepared, Preview, Replay, Report, SequencesNeeded, Study,
+};
 use crate::analysis::same_site::SiteMatcher;
-use crate::analysis::variants::{AllelePair, EffectRule, FoldedEffect, VariantScorer, folded};
+use crate::analysis::variants::{AllelePair, EffectRule, FoldedEffect, MotifScorer, VariantScorer, folded};
 use crate::error::bail;
 use crate::formats::files;
 use crate::formats::variants::{Variant, VcfWriter};
@@ -68,6 +70,9 @@ pub struct ScoreVariants {
     /// The IDs of the motifs whose look-alikes the workbench lists. It changes no result.
     #[arg(skip)]
     pub unfolded: BTreeSet<String>,
+    /// The words that the workbench narrows its list by. It changes no result.
+    #[arg(skip)]
+    pub filter: MotifFilter,
     /// What is scored where the setting `variants` names nothing.
     #[arg(skip)]
     #[serde(skip)]
@@ -104,6 +109,7 @@ impl Default for ScoreVariants {
             format: EffectsFormat::Tsv,
             listed: 0,
             on_show: 0,
+            filter: MotifFilter::default(),
             unfolded: BTreeSet::new(),
             edits: Edits::default(),
             prepared: Prepared::default(),
@@ -265,6 +271,29 @@ impl Effects {
         })
     }
 
+    /// Tells of the motifs whose lack of rows says nothing about the variants.
+    fn tell_blind_spots(&self, shortest_flank: Option<usize>, monitor: &Monitor<'_>) -> Result<()> {
+        /// A wider motif can pass any cutoff that is of use, and is not worth the check.
+        const WIDEST_SHORT_MOTIF: usize = 8;
+
+        let scorers = &self.scorer.scorers;
+        let tell = |motifs: usize, fault: &str| match motifs {
+            0 => {}
+            all if all == scorers.len() => {
+                monitor.warn(format!("{} {fault}", if all == 1 { "the motif" } else { "every motif" }))
+            }
+            some => monitor.remark(format!("each of {} {fault}", counted(some, "motif"))),
+        };
+        let mut never_pass = 0;
+        for scorer in scorers.iter().filter(|scorer| scorer.model.width() <= WIDEST_SHORT_MOTIF) {
+            never_pass += usize::from(scorer.can_never_pass(monitor.progress)?);
+        }
+        tell(never_pass, "is too short to pass the cutoff with any word");
+        let lacks_room = |scorer: &&MotifScorer| shortest_flank.is_some_and(|flank| scorer.model.width() > flank + 1);
+        tell(scorers.iter().filter(lacks_room).count(), "needs more letters around the brackets for all its windows");
+        Ok(())
+    }
+
     /// Writes the effects of all variants in `format`. Returns their number.
     pub fn write_as(&self, format: EffectsFormat, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<usize> {
         let progress = monitor.progress;
@@ -276,7 +305,7 @@ impl Effects {
         let writer = RowWriter { scorer: &self.scorer, format, has_regions: settings.selects_regions(), folds };
         let mut stream = self.stream(progress)?;
         // The header waits for the first chunks, so that variants of another genome print nothing.
-        let mut header = writer.header(stream.header())?;
+        let mut header = writer.header(&stream)?;
 
         let size = if self.study.all { (ROWS_IN_A_CHUNK / self.scorer.motifs.len()).clamp(1, CHUNK) } else { CHUNK };
         let rounds = std::iter::from_fn(|| stream.has_more().then(|| next_round(&mut stream, size)));
@@ -299,6 +328,7 @@ impl Effects {
         out.write_all(&header)?;
 
         stream.tally.tell(monitor);
+        self.tell_blind_spots(stream.tally.shortest_flank(), monitor)?;
         let chance = self.chance(progress)?;
         let each = with_effect as f64 / stream.tally.scored().max(1) as f64;
         monitor.account(format!(
@@ -313,7 +343,7 @@ impl Effects {
     /// Writes the variants that can be scored as VCF, without their effects. Returns their number.
     pub fn write_variants(&self, out: &mut dyn Write, progress: &Progress) -> Result<usize> {
         let mut stream = self.stream(progress)?;
-        VcfWriter::write_header(stream.header(), None, out)?;
+        stream.write_vcf_header(None, out)?;
         while stream.has_more() {
             let chunk = stream.chunk(CHUNK)?;
             let mut text = Vec::new();

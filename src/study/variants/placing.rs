@@ -54,7 +54,7 @@ impl Placer<'_> {
         for (alternative, allele) in variant.alternatives.iter().enumerate() {
             match self.place_allele(variant, alternative) {
                 Ok(one) => {
-                    tally.add_scored();
+                    tally.add_scored(variant);
                     placed.push(one);
                 }
                 Err(skip) => tally.add_skipped(skip, variant, allele),
@@ -76,14 +76,17 @@ impl Placer<'_> {
         let start = variant.position.saturating_sub(1);
         let span = start..start.saturating_add(reference.len());
         let record = match self.genome.holding(&variant.sequence, &span) {
-            Some(record) if variant.position > 0 => record,
+            _ if variant.position == 0 => return Err(Skip::Telomere),
+            Some(record) => record,
             _ if !self.genome.has(&variant.sequence) => return Err(Skip::MissingSequence),
             // Records that are only parts of a genome say nothing of where a chromosome ends.
             _ if self.genome.sequences.has_genome_coordinates() => return Err(Skip::OutsideRegions),
             _ => return Err(Skip::PastTheEnd),
         };
         let regions = self.regions_at(&variant.sequence, &span)?;
-        Ok(Placed { alternative, pair: self.in_record(record, span, &reference, &replacement)?, regions })
+        let facing = self.regions.as_ref().unwrap_or(&self.genome).facing(&variant.sequence, span.clone());
+        let pair = AllelePair { facing, ..self.in_record(record, span, &reference, &replacement)? };
+        Ok(Placed { alternative, pair, regions })
     }
 
     fn regions_at(&self, chromosome: &str, span: &Range<usize>) -> Result<Option<String>, Skip> {

@@ -1,6 +1,7 @@
 //! The effects of some variants as text.
 
 use super::placing::with_padding;
+use super::stream::VariantStream;
 use super::{Chunk, EffectsFormat};
 use crate::Result;
 use crate::analysis::same_site::SiteMatcher;
@@ -29,8 +30,7 @@ struct Row {
 }
 
 impl RowWriter<'_> {
-    /// `given` is the header of the input, if that is a VCF.
-    pub fn header(&self, given: &[String]) -> Result<Vec<u8>> {
+    pub fn header(&self, variants: &VariantStream<'_>) -> Result<Vec<u8>> {
         let mut header = Vec::new();
         match self.format {
             EffectsFormat::Tsv => {
@@ -39,7 +39,7 @@ impl RowWriter<'_> {
             }
             EffectsFormat::Vcf => {
                 let fields = format!("{VCF_FIELDS}{}", if self.folds { "|also" } else { "" });
-                VcfWriter::write_header(given, Some(&fields), &mut header)?;
+                variants.write_vcf_header(Some(&fields), &mut header)?;
             }
         }
         Ok(header)

@@ -1,5 +1,6 @@
 //! The variants of a study, read and placed a chunk at a time, so that memory does not grow with them.
 
+use std::io::Write;
 use std::ops::Range;
 
 use super::placing::Placer;
@@ -7,7 +8,7 @@ use super::tally::Tally;
 use crate::alphabet::Alphabet;
 use crate::analysis::variants::AllelePair;
 use crate::error::bail;
-use crate::formats::variants::{Reader, Variant};
+use crate::formats::variants::{Reader, Variant, VcfWriter};
 use crate::sequence::{RecordIndex, Sequences, UNKNOWN};
 use crate::session::{Edits, VariantSource};
 use crate::study::Inputs;
@@ -84,12 +85,17 @@ impl<'a> VariantStream<'a> {
         }
     }
 
-    /// The header of the input, if that is a VCF.
-    pub fn header(&self) -> &[String] {
-        match &self.source {
+    /// Writes the header of a VCF of these variants. `fields` names the parts of an effect, if there will be any.
+    pub fn write_vcf_header(&self, fields: Option<&str>, out: &mut dyn Write) -> Result<()> {
+        let given = match &self.source {
             Source::Setting { reader, .. } => reader.header(),
             Source::Edits(_) => &[],
-        }
+        };
+        let mut sequences: Vec<&str> = self.placer.genome.chromosomes().collect();
+        // The first variant may bring its own letters, or spell its chromosome in another way.
+        sequences
+            .extend(self.next.as_ref().map(|first| first.sequence.as_str()).filter(|name| !sequences.contains(name)));
+        VcfWriter::write_header(given, &sequences, fields, out)
     }
 
     pub fn has_more(&self) -> bool {
@@ -120,6 +126,12 @@ impl<'a> VariantStream<'a> {
             self.next = self.read()?;
         }
         self.tally.check(!self.has_more())?;
+        if self.tally.scored() == 0 && !self.tally.warnings().is_empty() && self.placer.genome.sequences.look_liftable()
+        {
+            bail!(
+                "no variant lies on a sequence of the FASTA; its headers name places in a genome, which --genomic reads"
+            );
+        }
         self.check_typed()?;
         Ok(chunk)
     }

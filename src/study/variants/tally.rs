@@ -19,6 +19,8 @@ pub(super) enum Skip {
     /// Such as `<DEL>`, `*` or a breakend.
     Symbolic,
     NoChange,
+    /// VCF gives it the position 0.
+    Telomere,
     UnknownLetters,
     OutsideRegions,
     MissingSequence,
@@ -34,6 +36,7 @@ impl Skip {
     fn reason(&self) -> &'static str {
         match self {
             Self::Symbolic => "symbolic, * or a breakend",
+            Self::Telomere => "at position 0",
             Self::NoChange => "no change",
             Self::UnknownLetters => "with unknown or masked letters",
             Self::OutsideRegions => "outside the regions",
@@ -64,6 +67,7 @@ pub struct Tally {
     /// The misfits whose ALT is what the genome has.
     swapped: usize,
     first_misfit: Option<String>,
+    shortest_flank: Option<usize>,
 }
 
 impl Tally {
@@ -72,7 +76,14 @@ impl Tally {
         self.scored
     }
 
-    pub(super) fn add_scored(&mut self) {
+    /// The fewest letters that a variant in brackets has on one side.
+    pub(super) fn shortest_flank(&self) -> Option<usize> {
+        self.shortest_flank
+    }
+
+    pub(super) fn add_scored(&mut self, variant: &Variant) {
+        let own = variant.flanks.as_ref().map(|flanks| flanks.before.len().min(flanks.after.len()));
+        self.shortest_flank = self.shortest_flank.into_iter().chain(own).min();
         self.scored += 1;
     }
 

@@ -86,8 +86,12 @@ pub fn sequence(
     let selected = selected.and_then(|span| scale.columns_of(span)).unwrap_or_default();
     let start = track.anchor.map(|anchor| scale.signed_column_of(anchor));
 
-    let edited: Vec<usize> =
-        scale.shown.clone().filter(|&offset| track.is_edited[offset]).map(|offset| scale.column_of(offset)).collect();
+    let edited: Vec<usize> = scale
+        .shown
+        .clone()
+        .filter(|&offset| track.is_edited[offset] || track.follows_deletion(offset))
+        .map(|offset| scale.column_of(offset))
+        .collect();
 
     let cell = |column: usize| {
         let is_selected = selected.contains(&column);
@@ -97,7 +101,8 @@ pub fn sequence(
             let letter = char::from(track.letters[offset]);
             let style = match cursor {
                 Some(cursor) if cursor == offset => canvas.theme.selection,
-                _ if track.is_edited[offset] => canvas.theme.warning.underlined(),
+                _ if track.follows_deletion(offset) => canvas.theme.error.underlined(),
+                _ if track.is_edited[offset] => canvas.theme.warning,
                 Some(_) if is_selected => canvas.theme.focus,
                 None if is_selected => canvas.theme.letter(alphabet, letter.to_ascii_uppercase()),
                 _ => canvas.theme.text,

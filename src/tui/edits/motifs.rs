@@ -1,6 +1,9 @@
 //! Changes to the open motifs: pasted, picked or computed.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use crate::formats::motif_source;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::open_motifs::{self, Lineage};
 use crate::Result;
@@ -8,7 +11,7 @@ use crate::error::bail;
 use crate::formats::matrix::{self, Collection, as_id};
 use crate::motif::{Motif, edit};
 use crate::session::{Document, Entry, account};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled};
 use crate::tui::dialogs::Prompt;
@@ -135,10 +138,33 @@ pub fn open_collection(collection: Collection, context: &mut Context<'_>) {
     context.say(tone, parts.concat().join("; "));
 }
 
-/// Opens those of `motifs` that are not open yet.
+/// Opens a library of JASPAR in place of any that is open. Motifs that the user has made, changed or marked stay.
 pub fn open_library(motifs: &[Motif], context: &mut Context<'_>) {
-    let opened = open(motifs, context.state);
-    context.say(Tone::Good, format!("Opened {opened}"));
+    /// Fewer of JASPAR's motifs than this were probably chosen one by one.
+    const SMALLEST_LIBRARY: usize = 20;
+
+    let document = &context.state.document;
+    let built_in: FxHashMap<&str, &Motif> =
+        motif_source::jaspar().iter().map(|motif| (motif.id.as_str(), &**motif)).collect();
+    let is_untouched = |entry: &&Arc<Entry>| {
+        built_in.get(entry.id.as_str()).is_some_and(|motif| Entry::new(motif) == ***entry)
+            && document.marks.of(&entry.id).is_empty()
+    };
+    let untouched: FxHashSet<String> =
+        document.motifs.iter().filter(is_untouched).map(|entry| entry.id.clone()).collect();
+    if untouched.len() < SMALLEST_LIBRARY {
+        let opened = open(motifs, context.state);
+        return context.say(Tone::Good, format!("Opened {opened}"));
+    }
+
+    let opened = counted(motifs.len(), "motif");
+    context.state.change(format!("open {opened}"), |document, current| {
+        open_motifs::retain(document, |id| !untouched.contains(id));
+        let is_new = |entry: &Entry| document.motifs.iter().all(|open| **open != *entry);
+        let entries = motifs.iter().map(Entry::new).filter(is_new).collect();
+        open_motifs::append(document, current, entries);
+    });
+    context.say(Tone::Good, format!("Opened {opened} in place of {} of JASPAR", grouped(untouched.len())));
 }
 
 /// Opens a motif from a list of results, and shows its hits.

@@ -18,9 +18,9 @@ pub fn open(source: VariantSource, context: &mut Context<'_>) -> Result<()> {
     let library = context.key_for(Action::RankLibrary);
     let message = if context.state.document.motifs.is_empty() {
         open_library(&jaspar_core::find(FIRST_LIBRARY, Default::default())?, context);
-        format!("Opened JASPAR's {FIRST_LIBRARY} to score it with. {library} adds another library")
+        format!("Opened JASPAR's {FIRST_LIBRARY} as the motifs. {library} chooses another library")
     } else {
-        format!("These are its effects on the open motifs. {library} adds a library")
+        format!("The open motifs are used. {library} chooses a library")
     };
     context.say(Tone::Good, message);
     context.state.show(VARIANTS_VIEW);

@@ -14,6 +14,7 @@ use super::context::{Dialog, Handled, Hint, Scene};
 use super::draw::{Canvas, Landmarks};
 use super::jobs::Activity;
 use super::panes::{PaneArea, Panes};
+use super::state::VARIANTS_VIEW;
 
 /// Everything that a frame shows.
 pub struct Screen<'a> {
@@ -41,7 +42,9 @@ impl Screen<'_> {
         let canvas = &mut Canvas { frame, theme: &config.theme, keys: &config.keymap, landmarks: Landmarks::default() };
         let scene = &self.scene;
 
-        header::draw(canvas, header, scene, self.panes.results.headline());
+        // How one motif fares in the sequences has no bearing on a variant.
+        let headline = self.panes.results.headline().filter(|_| scene.state.view != VARIANTS_VIEW);
+        header::draw(canvas, header, scene, headline);
         let view = self.panes.results.view(scene.state.view);
         let panes = layout::arrange(whole, body, scene, view.placement());
         for &place in &panes {

@@ -128,7 +128,7 @@ pub(super) fn library_picker(title: &str, open_motifs: usize, choose: fn(Library
     Picker::new(title, items)
 }
 
-/// Opens the motifs of the chosen library beside the others.
+/// Opens the motifs of the chosen library.
 pub(super) fn opening_picker(title: &str) -> Picker {
     let open = |library: Library| {
         Command::run(move |context| {

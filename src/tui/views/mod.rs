@@ -5,6 +5,7 @@ mod cursor;
 mod discover;
 mod empty;
 mod evaluate;
+mod finding;
 mod folding;
 mod hits;
 mod library;

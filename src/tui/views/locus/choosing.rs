@@ -9,25 +9,11 @@ use crate::study::{Part, SiteOrder};
 use crate::text::grouped;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context};
-use crate::tui::dialogs::{Item, Picker, Prompt, Typing};
+use crate::tui::dialogs::{Item, Picker};
 use crate::tui::state::LOCUS_VIEW;
 
 /// A picker of more would take longer to fill than a frame may.
 const MOST_LISTED: usize = 100_000;
-
-pub fn filter_prompt(filter: &str) -> Prompt {
-    let help = "Parts of names, IDs or families, such as:  sp1 klf ets";
-    Prompt::live("find factors", help, filter, |text, typing, context| {
-        let text = text.to_owned();
-        context.ask(Command::with_view(move |view: &mut LocusView, _| {
-            if typing != Typing::Left {
-                view.options.filter = text;
-            }
-            Ok(())
-        }));
-        Ok(())
-    })
-}
 
 pub fn sort_picker(present: SiteOrder) -> Picker {
     let item = |order: SiteOrder| {

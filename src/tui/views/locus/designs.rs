@@ -7,7 +7,7 @@ use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::Rect;
 
 use crate::Result;
-use crate::alphabet::Alphabet;
+use crate::alphabet::{Alphabet, Facing};
 use crate::analysis::variants::Design;
 use crate::error::bail;
 use crate::sequence::clipped;
@@ -65,6 +65,9 @@ impl DesignsDialog {
             clean => format!("{} of these changes destroy it and create no hit of another motif.", grouped(clean)),
         };
         canvas.prose(&mut area, &outcome, canvas.theme.text);
+        let cutoff = self.inputs.settings.cutoff;
+        let rule = format!("Hits count at {}. ~ marks a change that leaves a weak site.", cutoff.in_words());
+        canvas.prose(&mut area, &rule, canvas.theme.quiet);
 
         let listed = self.listed();
         let width = listed.iter().map(|design| self.changes(design).chars().count()).max().unwrap_or(0).max(6);
@@ -81,8 +84,10 @@ impl DesignsDialog {
         canvas.list(area, cursor, |_, row| {
             let design = &listed[row];
             let change = fit(&self.changes(design), width);
+            let mark = if design.is_marginal { '~' } else { ' ' };
             let p_value = chance(design.target.p_value);
-            let text = format!("{change} {p_value:>7}  {} {}", fit(&names(&design.gained), 12), names(&design.lost));
+            let text =
+                format!("{change} {p_value:>7}{mark} {} {}", fit(&names(&design.gained), 12), names(&design.lost));
             shortened(&text, usize::from(area.width).saturating_sub(1)).into()
         });
     }
@@ -144,9 +149,15 @@ impl Dialog for DesignsDialog {
         let target = self.target;
         let around = self.around.clone();
         let site = self.site.start - around.start..self.site.end - around.start;
-        self.designs.want(Some(()), waker, move |(), worker| {
-            at_leisure(|| Designs::new(&inputs, target, locus.codes()[around].to_vec(), site, worker.progress))
+        let has_ended = self.designs.want(Some(()), waker, move |(), worker| {
+            at_leisure(|| {
+                Designs::new(&inputs, target, locus.codes()[around].to_vec(), site, Facing::Forward, worker.progress)
+            })
         });
+        if has_ended {
+            let is_firm = |design: &Design| design.gained.is_empty() && !design.is_marginal;
+            self.row = self.listed().iter().position(is_firm).unwrap_or(0);
+        }
     }
 
     fn activity(&self) -> Option<Activity> {

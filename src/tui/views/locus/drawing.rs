@@ -15,6 +15,7 @@ use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::Scene;
 use crate::tui::draw::{Canvas, Scale, arrows, sequence, shortened, take_bottom, take_left, take_top};
+use crate::tui::views::finding;
 
 /// The rows under the arrows that are not the table's own: what is out of sight, its header and the caption.
 const OTHER_ROWS: u16 = 3;
@@ -83,8 +84,8 @@ fn draw_listing(view: &LocusView, listing: &Listing, canvas: &mut Canvas<'_>, mu
         None => canvas.line(&mut area, remark(view, canvas, hidden, rows.is_empty())),
     }
     if let Some([gained, lost]) = changes {
-        canvas.line(&mut area, factors_line("gained", &gained, canvas.theme.good, width));
-        canvas.line(&mut area, factors_line("lost", &lost, canvas.theme.error, width));
+        canvas.line(&mut area, factors_line("hits gained", &gained, canvas.theme.good, width));
+        canvas.line(&mut area, factors_line("hits lost", &lost, canvas.theme.error, width));
     }
 
     let Some(selected) = selected.filter(|_| typing.is_none()) else { return };
@@ -115,11 +116,11 @@ fn cursor_line(report: &LocusReport, cursor: TextCursor) -> String {
     if cursor.inserts { format!("Inserting before {position}") } else { format!("Typing over {position}") }
 }
 
-/// As in `lost: PHO4, CBF1`.
+/// As in `hits lost: PHO4, CBF1`.
 fn factors_line(what: &str, factors: &[&str], style: Style, width: usize) -> Line<'static> {
     match factors {
         [] => format!("{what}: none").into(),
-        _ => Span::styled(shortened(&format!("{what} {}: {}", factors.len(), factors.join(", ")), width), style).into(),
+        _ => Span::styled(shortened(&format!("{what}: {}", factors.join(", ")), width), style).into(),
     }
 }
 
@@ -136,12 +137,7 @@ fn draw_title(listing: &Listing, canvas: &mut Canvas<'_>, area: &mut Rect) {
 /// What keeps sites off the screen.
 fn remark(view: &LocusView, canvas: &Canvas<'_>, hidden: usize, is_empty: bool) -> Line<'static> {
     let key = |action| canvas.keys.way_to(action);
-    let filter = view.options.filter.trim();
-    let mut line = Line::default();
-    if !filter.is_empty() {
-        line.push_span(Span::styled(format!("/ {} ", shortened(filter, 20)), canvas.theme.warning));
-        line.push_span(canvas.quiet(format!("({} clears)  ", key(Action::Back))));
-    }
+    let mut line = Line::from(finding::reminder(canvas, &view.options.filter));
     if is_empty {
         line.push_span(format!("No site. {} loosens the cutoff.", key(Action::LooserCutoff)));
     } else if hidden > 0 {

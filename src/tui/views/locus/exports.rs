@@ -12,8 +12,11 @@ const LETTERS_TO_A_LINE: usize = 60;
 
 pub fn exports(view: &LocusView, snapshot: &Snapshot) -> Vec<Export> {
     let mut exports = vec![figure(view, snapshot), Export::table(view.lane.pending(snapshot)), bed(view, snapshot)];
+    if view.listing.as_ref().is_some_and(|listing| listing.report.unedited.is_some()) {
+        exports.push(fasta(view, snapshot));
+    }
     if !snapshot.session.document.edits.all().is_empty() {
-        exports.extend([fasta(view, snapshot), vcf(snapshot.clone())]);
+        exports.push(vcf(snapshot.clone()));
     }
     exports
 }
@@ -43,7 +46,7 @@ fn bed(view: &LocusView, snapshot: &Snapshot) -> Export {
 
 fn fasta(view: &LocusView, snapshot: &Snapshot) -> Export {
     let pending = view.lane.pending(snapshot);
-    Export::new("The edited sequence as FASTA", "edited.fa", move |_, out, monitor| {
+    Export::new("This edited sequence as FASTA", "edited.fa", move |_, out, monitor| {
         let report = pending.report(monitor)?;
         let LocusReport { sequences, part, track, .. } = &*report;
         // The header names no range, since `--genomic` would misplace what follows an insertion or a deletion.
@@ -58,7 +61,7 @@ fn fasta(view: &LocusView, snapshot: &Snapshot) -> Export {
 }
 
 fn vcf(snapshot: Snapshot) -> Export {
-    Export::new("The edits as VCF", "edits.vcf", move |_, out, monitor| {
+    Export::new("All edits as VCF", "edits.vcf", move |_, out, monitor| {
         let mut inputs: Inputs = snapshot.inputs(monitor.progress)?;
         inputs.settings = inputs.settings.only(&[]);
         let study = ScoreVariants { edits: snapshot.session.document.edits.clone(), ..ScoreVariants::default() };

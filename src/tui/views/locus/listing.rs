@@ -1,11 +1,10 @@
 //! The rows of the locus view, and what the last change did to them.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::study::{HitIdentity, LocusHit, LocusReport, Site};
+use crate::study::{LocusHit, LocusReport, Site};
 use crate::tui::draw::{Fate, ShownArrow};
 
 /// A site, or one of its look-alikes.
@@ -24,16 +23,8 @@ pub struct Listing {
     pub lost: Vec<LocusHit>,
 }
 
-fn identities(sites: &[Site]) -> FxHashSet<HitIdentity> {
-    sites.iter().flat_map(Site::hits).map(LocusHit::identity).collect()
-}
-
-fn has_none_among(site: &Site, hits: &FxHashSet<HitIdentity>) -> bool {
-    !site.hits().any(|hit| hits.contains(&hit.identity()))
-}
-
 fn factors_only_in<'a>(sites: &'a [Site], others: &[Site]) -> Vec<&'a str> {
-    let other_hits = identities(others);
+    let other_hits = Site::identities(others);
     let mut hits: Vec<&LocusHit> =
         sites.iter().flat_map(Site::hits).filter(|hit| !other_hits.contains(&hit.identity())).collect();
     hits.sort_by(|a, b| a.hit.p_value.total_cmp(&b.hit.p_value));
@@ -48,16 +39,10 @@ impl Listing {
         let Some(before) = report.unedited.as_deref().or(earlier.map(|earlier| &earlier.sites[..])) else {
             return Self { is_gained: vec![false; report.sites.len()], lost: Vec::new(), report };
         };
-        let hits_before = identities(before);
-        let hits_now = identities(&report.sites);
-        let lost = before.iter().filter(|site| has_none_among(site, &hits_now));
-        let on_track = |span: &Range<usize>| {
-            let start = report.track.offset_of(span.start);
-            start..report.track.offset_of(span.end).max(start + 1)
-        };
+        let hits_before = Site::identities(before);
         Self {
-            is_gained: report.sites.iter().map(|site| has_none_among(site, &hits_before)).collect(),
-            lost: lost.map(|site| LocusHit { span: on_track(&site.best.span), ..site.best.clone() }).collect(),
+            is_gained: report.sites.iter().map(|site| site.has_none_among(&hits_before)).collect(),
+            lost: report.sites_gone_from(before).into_iter().map(|site| site.best).collect(),
             report,
         }
     }

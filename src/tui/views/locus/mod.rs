@@ -20,6 +20,7 @@ use self::heat::{Heat, HeatKey};
 use self::listing::{Listing, Row};
 use self::typing::TextCursor;
 use super::cursor::{Cursor, MotifWatch};
+use super::finding;
 use super::library::opening_picker;
 use super::open_motifs::OpenMotifs;
 use super::study_lane::StudyLane;
@@ -28,7 +29,7 @@ use crate::Result;
 use crate::error::bail;
 use crate::sequence::Sequences;
 use crate::session_file::Session;
-use crate::study::{HitIdentity, LocusReport, Part, Replay, ShowLocus, Study, Zoom};
+use crate::study::{HitIdentity, LocusReport, MotifFilter, Part, Replay, ShowLocus, Study, Zoom};
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::dialogs::Inspector;
@@ -46,8 +47,8 @@ pub struct LocusView {
     motifs: OpenMotifs,
     lane: StudyLane<ShowLocus>,
     listing: Option<Listing>,
-    /// The filter and the number of motifs that the listing is of. Only under the same ones do sites come and go.
-    listed_for: (String, usize),
+    /// Only among the same motifs do sites count as having come or gone.
+    listed_for: Option<ListedMotifs>,
     cursor: Cursor,
     /// The hit that the user selected, which stays selected for as long as it is a hit.
     selected: Option<HitIdentity>,
@@ -55,11 +56,19 @@ pub struct LocusView {
     centre: Option<usize>,
     /// Where the user is typing over the letters.
     text_cursor: Option<TextCursor>,
+    /// Where the cursor was before each edit of this typing, so that an undo takes it back there.
+    typed_at: Vec<usize>,
     heat: Lane<HeatKey, Heat>,
     has_annotation: bool,
     motif_on_show: MotifWatch,
     /// The motif of a newly selected site, until the other panes have taken it.
     motif_to_show: Option<String>,
+}
+
+#[derive(PartialEq)]
+struct ListedMotifs {
+    filter: MotifFilter,
+    open: usize,
 }
 
 impl LocusView {
@@ -69,11 +78,12 @@ impl LocusView {
             motifs: OpenMotifs::default(),
             lane: StudyLane::default(),
             listing: None,
-            listed_for: Default::default(),
+            listed_for: None,
             cursor: Cursor::saved_in(session, LOCUS_VIEW),
             selected: None,
             centre: None,
             text_cursor: None,
+            typed_at: Vec::new(),
             heat: Lane::default(),
             has_annotation: false,
             motif_on_show: MotifWatch::default(),
@@ -92,8 +102,8 @@ impl LocusView {
     }
 
     fn take_report(&mut self, report: Arc<LocusReport>, scene: &Scene<'_>) {
-        let listed_for = (self.options.filter.clone(), scene.state.document.motifs.len());
-        let is_same_list = std::mem::replace(&mut self.listed_for, listed_for.clone()) == listed_for;
+        let listed_for = ListedMotifs { filter: self.options.filter.clone(), open: scene.state.document.motifs.len() };
+        let is_same_list = self.listed_for.replace(listed_for) == self.listed_for;
         let is_same_part =
             |before: &Arc<LocusReport>| before.part.title(&before.sequences) == report.part.title(&report.sequences);
         let before =
@@ -320,8 +330,10 @@ impl View for LocusView {
                 self.select(self.cursor.row);
                 context.open_dialog(Inspector::default());
             }
-            Action::Filter => context.open_dialog(choosing::filter_prompt(&self.options.filter)),
-            Action::Back if !self.options.filter.is_empty() => self.options.filter.clear(),
+            Action::Filter => context.open_dialog(finding::prompt(&self.options.filter, |view: &mut Self, filter| {
+                view.options.filter = filter
+            })),
+            Action::Back if !self.options.filter.is_empty() => self.options.filter = MotifFilter::default(),
             Action::Sort => context.open_dialog(choosing::sort_picker(self.options.sort)),
             Action::ReverseSort => context.ask(choosing::sort_by(self.options.sort)),
             Action::RankLibrary => context.open_dialog(opening_picker("Lay which library along the sequence?")),

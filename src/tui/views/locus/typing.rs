@@ -7,14 +7,15 @@ use super::LocusView;
 use crate::Result;
 use crate::alphabet::Alphabet;
 use crate::error::bail;
-use crate::study::{EditedLetters, Keystroke, Zoom};
+use crate::session::Edits;
+use crate::study::{EditedLetters, Keystroke, LocusReport, Zoom};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Dialog, Flow, Handled, Hint, Scene};
 use crate::tui::draw::{Canvas, scrolled};
 use crate::tui::state::Tone;
 
 const LETTERS_TO_A_PAGE: isize = 20;
-const LONGEST_PASTE: usize = 1000;
+const LONGEST_PASTE: usize = 200;
 
 /// Where the next letter goes.
 #[derive(Debug, Clone, Copy)]
@@ -26,9 +27,10 @@ pub struct TextCursor {
 /// Takes the keys while the user types. The view draws the cursor, so this draws nothing.
 pub struct TypingKeys;
 
-#[derive(Clone, Copy)]
 enum Typed {
-    Letter(u8),
+    /// One letter, or a paste, which is one step to undo.
+    Letters(Vec<u8>),
+    Undo,
     Delete,
     Backspace,
     Move(isize),
@@ -48,39 +50,51 @@ impl LocusView {
     }
 
     fn stop_typing(&mut self) {
+        self.typed_at.clear();
         self.centre = self.text_cursor.take().map(|cursor| cursor.offset);
     }
 
     /// It works from the document and not from the last report, which quick typing outruns.
     fn take_typed(&mut self, typed: Typed, context: &mut Context<'_>) -> Result<()> {
         let (Some(cursor), Some(listing)) = (&mut self.text_cursor, &self.listing) else { return Ok(()) };
-        let report = &listing.report;
-        let letters = EditedLetters::new(
-            &report.sequences,
-            report.part.record,
-            report.part.span.clone(),
-            &context.state.document.edits,
-        )?;
-        let last = letters.text.len().saturating_sub(1);
+        let LocusReport { sequences, part, .. } = &*listing.report;
+        let mut edits = context.state.document.edits.clone();
+        let letters_under = |edits: &Edits| EditedLetters::new(sequences, part.record, part.span.clone(), edits);
+        let last = letters_under(&edits)?.text.len().saturating_sub(1);
         let here = cursor.offset.min(last);
-        let (offset, keystroke, next) = match typed {
-            Typed::Letter(letter) if cursor.inserts => (here, Keystroke::Insert(letter), here + 1),
-            Typed::Letter(letter) => (here, Keystroke::Overwrite(letter), last.min(here + 1)),
-            Typed::Delete => (here, Keystroke::Delete, here),
-            Typed::Backspace if here > 0 => (here - 1, Keystroke::Delete, here - 1),
-            Typed::Backspace => return Ok(()),
-            Typed::Move(steps) => {
-                cursor.offset = scrolled(here, steps, last);
-                return Ok(());
+
+        let mut strokes = Vec::new();
+        let mut next = here;
+        match typed {
+            Typed::Letters(letters) if !cursor.inserts && here + letters.len() > last + 1 => {
+                bail!("the sequence ends before these letters do")
             }
-            Typed::SwitchMode => {
-                cursor.inserts = !cursor.inserts;
-                return Ok(());
+            Typed::Letters(letters) => {
+                let keystroke = if cursor.inserts { Keystroke::Insert } else { Keystroke::Overwrite };
+                next += letters.len();
+                strokes.extend((here..).zip(letters.into_iter().map(keystroke)));
             }
-        };
-        let edit = letters.edit(&report.sequences, offset, keystroke)?;
-        cursor.offset = next;
-        context.state.change("edit the sequence", |document, _| document.edits.set(edit));
+            Typed::Delete => strokes.push((here, Keystroke::Delete)),
+            Typed::Backspace => {
+                next = here.saturating_sub(1);
+                strokes.extend((here > 0).then_some((next, Keystroke::Delete)));
+            }
+            Typed::Move(steps) => next = scrolled(here, steps, last),
+            Typed::SwitchMode => cursor.inserts = !cursor.inserts,
+            Typed::Undo => {
+                next = self.typed_at.pop().unwrap_or(here);
+                context.ask(Command::Perform(Action::Undo));
+            }
+        }
+
+        for (offset, keystroke) in strokes {
+            edits.set(letters_under(&edits)?.edit(sequences, offset, keystroke)?);
+        }
+        cursor.offset = next.min(letters_under(&edits)?.text.len().saturating_sub(1));
+        if edits != context.state.document.edits {
+            self.typed_at.push(here);
+            context.state.change("edit the sequence", |document, _| document.edits = edits);
+        }
         Ok(())
     }
 }
@@ -110,7 +124,7 @@ impl Dialog for TypingKeys {
         let typed = match key.code {
             KeyCode::Enter => return Flow::Cancel,
             KeyCode::Char('i') if is_plain => Some(Typed::SwitchMode),
-            KeyCode::Char(letter) if is_plain => nucleotide(letter).map(Typed::Letter),
+            KeyCode::Char(letter) if is_plain => nucleotide(letter).map(|letter| Typed::Letters(vec![letter])),
             KeyCode::Insert => Some(Typed::SwitchMode),
             KeyCode::Delete => Some(Typed::Delete),
             KeyCode::Backspace => Some(Typed::Backspace),
@@ -124,7 +138,8 @@ impl Dialog for TypingKeys {
             (_, Some(PageDown)) => give(Typed::Move(LETTERS_TO_A_PAGE), context),
             (_, Some(First)) => give(Typed::Move(isize::MIN), context),
             (_, Some(Last)) => give(Typed::Move(isize::MAX), context),
-            (_, Some(action @ (Undo | Redo | StricterCutoff | LooserCutoff | MorePseudocount | LessPseudocount))) => {
+            (_, Some(Undo)) => give(Typed::Undo, context),
+            (_, Some(action @ (Redo | StricterCutoff | LooserCutoff | MorePseudocount | LessPseudocount))) => {
                 context.ask(Command::Perform(action));
             }
             (_, Some(action @ (Export | ShowVariants | Help | Palette))) => {
@@ -139,9 +154,7 @@ impl Dialog for TypingKeys {
     fn paste(&mut self, text: &str, context: &mut Context<'_>) -> Handled {
         let letters: Option<Vec<u8>> = text.split_whitespace().flat_map(str::chars).map(nucleotide).collect();
         let Some(letters) = letters.filter(|letters| letters.len() <= LONGEST_PASTE) else { return Handled::No };
-        for letter in letters {
-            give(Typed::Letter(letter), context);
-        }
+        give(Typed::Letters(letters), context);
         Handled::Yes
     }
 

@@ -14,6 +14,7 @@ use crate::text::{brief, counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::Scene;
 use crate::tui::draw::{Canvas, chance, compact, fit, shortened, take_bottom};
+use crate::tui::views::finding;
 
 const NAME_WIDTH: usize = 16;
 const LONGEST_ALLELE: usize = 10;
@@ -23,6 +24,12 @@ const WIDE: u16 = 84;
 pub fn draw(view: &VariantsView, canvas: &mut Canvas<'_>, mut area: Rect, effects: &Effects, scene: &Scene<'_>) {
     let Some((index, allele)) = view.allele() else {
         canvas.prose(&mut area, &format!("Nothing to score. {}.", effects.tally.summary()), canvas.theme.warning);
+        if scene.state.settings().selects_regions() {
+            let settings = canvas.keys.way_to(Action::SettingsPane);
+            let way_out =
+                format!("To score the whole genome, set genes or regions to none in the settings ({settings}).");
+            canvas.prose(&mut area, &way_out, canvas.theme.text);
+        }
         return canvas.prose(&mut area, &effects.tally.warnings().join("; "), canvas.theme.text);
     };
     let width = usize::from(area.width);
@@ -46,6 +53,10 @@ pub fn draw(view: &VariantsView, canvas: &mut Canvas<'_>, mut area: Rect, effect
                 vec![Span::styled(format!("{kind:6} "), style), shortened(&families, width.saturating_sub(7)).into()],
             );
         }
+    }
+
+    if !view.options.filter.is_empty() {
+        canvas.line(&mut area, finding::reminder(canvas, &view.options.filter));
     }
 
     let rows = view.rows();
@@ -181,7 +192,7 @@ fn caption(row: &Row<'_>, effects: &Effects) -> String {
     let motif = &motifs[row.effect.motif];
     let family = family_of(motif).map_or(String::new(), |family| format!(" · {family}"));
     match row.site.also(motifs).join(", ") {
-        also if also.is_empty() || row.is_look_alike => format!("{}{family}", motif.title()),
+        also if also.is_empty() || *row.effect != row.site.leader => format!("{}{family}", motif.title()),
         also => format!("{}{family}; also {also}", motif.title()),
     }
 }

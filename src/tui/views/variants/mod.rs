@@ -10,6 +10,7 @@ use ratatui::text::Line;
 
 use self::alleles::{AlleleInspector, SiteAlleles};
 use super::cursor::Cursor;
+use super::finding;
 use super::library::opening_picker;
 use super::open_motifs::OpenMotifs;
 use super::study_lane::{StudyKey, StudyLane};
@@ -20,7 +21,7 @@ use crate::motif::Direction;
 use crate::scan::Cutoff;
 use crate::session::Setting;
 use crate::session_file::Session;
-use crate::study::{AlleleEffects, EffectsFormat, Replay, ScoreVariants};
+use crate::study::{AlleleEffects, EffectsFormat, MotifFilter, Replay, ScoreVariants};
 use crate::text::{brief, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Handled, Hint, Scene};
@@ -83,11 +84,15 @@ impl VariantsView {
     }
 
     fn rows(&self) -> Vec<Row<'_>> {
+        let Some(report) = self.lane.last() else { return Vec::new() };
+        let lets_pass = |effect: &&Effect| self.options.filter.lets_pass(&report.scorer.motifs[effect.motif]);
         let mut rows = Vec::new();
         for site in self.allele().into_iter().flat_map(|(_, allele)| &allele.effects) {
-            rows.push(Row { site, effect: &site.leader, is_look_alike: false });
+            // Where the filter leaves out a site's leader, the first look-alike that it lets pass stands in.
+            let mut effects = std::iter::once(&site.leader).chain(&site.look_alikes).filter(lets_pass);
+            rows.extend(effects.next().map(|effect| Row { site, effect, is_look_alike: false }));
             if self.id_of(&site.leader).is_some_and(|id| self.options.unfolded.contains(id)) {
-                rows.extend(site.look_alikes.iter().map(|effect| Row { site, effect, is_look_alike: true }));
+                rows.extend(effects.map(|effect| Row { site, effect, is_look_alike: true }));
             }
         }
         rows
@@ -118,6 +123,11 @@ impl VariantsView {
             self.to_tell = (!warnings.is_empty()).then(|| warnings.clone());
             self.told = warnings;
         }
+    }
+
+    fn set_filter(&mut self, filter: MotifFilter) {
+        self.options.filter = filter;
+        self.select(0);
     }
 
     fn show_allele(&mut self, index: usize) {
@@ -163,7 +173,7 @@ impl VariantsView {
         if !self.options.unfolded.remove(&id) {
             self.options.unfolded.insert(id);
         }
-        self.select(self.rows().iter().position(|row| *row.effect == leader).unwrap_or(0));
+        self.select(self.rows().iter().position(|row| row.site.leader == leader).unwrap_or(0));
     }
 
     fn inspect(&self, context: &mut Context<'_>) {
@@ -208,6 +218,7 @@ impl View for VariantsView {
         let study = ScoreVariants {
             edits: document.edits.clone(),
             on_show: 0,
+            filter: MotifFilter::default(),
             unfolded: Default::default(),
             ..self.options.clone()
         };
@@ -286,6 +297,7 @@ impl View for VariantsView {
         hints.push(Hint::named(Activate, if self.lane.last().is_some() { "inspect" } else { "type a variant" }));
         hints.extend([
             Hint::named(Mark, "look-alikes"),
+            Hint::named(Filter, "find"),
             Hint::cutoff(),
             Hint::of(Export),
             Hint::named(RankLibrary, "library"),
@@ -331,6 +343,8 @@ impl View for VariantsView {
                 None => return Ok(Handled::No),
             },
             Action::Mark => self.fold(),
+            Action::Filter => context.open_dialog(finding::prompt(&self.options.filter, Self::set_filter)),
+            Action::Back if !self.options.filter.is_empty() => self.set_filter(MotifFilter::default()),
             Action::Activate if self.rows().is_empty() => edits::settings::edit(Setting::Variants, context)?,
             Action::Activate => self.inspect(context),
             Action::Left => self.scale_ratio(0.5, context),
