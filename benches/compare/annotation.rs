@@ -13,9 +13,11 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use crate::inputs::FOLDER;
 use crate::measure::{best, duration, heading, peak_memory, ratio, row, run, timed};
 
-const NAME: &str = "gencode-like.gtf.gz";
+const NAME: &str = "gencode-sized.gtf.gz";
 /// With 4 transcripts of 6 exons each, this gives GENCODE's 250,000 transcripts and over 3 million lines.
 const GENES: usize = 62_000;
+/// The first gene has this chromosome to itself, so that a tiny genome fits the annotation.
+const SMALL_CHROMOSOME: &str = "chrM";
 
 pub fn reading() {
     if !FOLDER.join(NAME).exists() {
@@ -26,7 +28,7 @@ pub fn reading() {
     let unpacking = best(|| timed(unpack).0);
     let gzip = run(&format!("gzip -t {NAME}"));
 
-    fs::write(FOLDER.join("one-gene.fa"), format!(">chr1\n{}\n", "ACGT".repeat(5000))).unwrap();
+    fs::write(FOLDER.join("one-gene.fa"), format!(">{SMALL_CHROMOSOME}\n{}\n", "ACGT".repeat(11_000))).unwrap();
     heading(&["Threads", "Reading", "Against zlib-rs alone", "Against `gzip -t`", "Memory"]);
     for threads in [1, 2] {
         let line = format!("motifdeck sequences one-gene.fa --annotation {NAME} --genes GENE0 -q --threads {threads}");
@@ -49,11 +51,11 @@ fn write_annotation() -> io::Result<()> {
 }
 
 fn write_gene(out: &mut impl Write, gene: usize, random: &mut Random) -> io::Result<()> {
-    let chromosome = 1 + gene / 2700;
+    let chromosome = if gene == 0 { SMALL_CHROMOSOME.to_owned() } else { format!("chr{}", 1 + gene / 2700) };
     let start = 2000 + gene % 2700 * 50_000;
     let strand = if gene.is_multiple_of(2) { '+' } else { '-' };
     let mut line = |kind: &str, start: usize, end: usize, attributes: &str| {
-        writeln!(out, "chr{chromosome}\tHAVANA\t{kind}\t{start}\t{end}\t.\t{strand}\t.\t{attributes}")
+        writeln!(out, "{chromosome}\tHAVANA\t{kind}\t{start}\t{end}\t.\t{strand}\t.\t{attributes}")
     };
     let mut id =
         |prefix: &str| format!("{prefix}{:011}.{}", random.random_range(0..1u64 << 32), random.random_range(1..9));

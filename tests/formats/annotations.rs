@@ -181,6 +181,24 @@ fn an_annotation_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn attributes_of_no_use_neither_hide_names_nor_pass_for_them() {
+    let gene = |attributes: &str| read_bytes(format!("c\t.\tgene\t1\t9\t.\t+\t.\t{attributes}\n").as_bytes());
+    for attributes in [
+        r#"level 2; gene_id "g"; note "x"; gene_name "N"; source "y""#,
+        r#" gene_id "g";level 2 ;gene_name N"#,
+        r#"gene_id "g"; gene_name "N"; note "was; gene_name M; once";"#,
+        r#"gene_id "g"; note "x" gene_name "N";"#,
+        r#"gene_id "g"; note "a\\b"; gene_name "N";"#,
+    ] {
+        let annotation = gene(attributes).unwrap();
+        assert_eq!((&*annotation.genes()[0].id, annotation.genes()[0].name()), ("g", "N"), "{attributes}");
+    }
+    for attributes in [r#"gene_id "g"; note "open;"#, r#"gene_id "g"; note;"#] {
+        assert_refused(gene(attributes), 1, "last column");
+    }
+}
+
+#[test]
 fn a_faulty_annotation_is_refused_with_its_line() {
     let text = features(&GENCODE);
     assert_refused(read_bytes(&text.as_bytes()[..text.len() - 5]), 8, "truncated");

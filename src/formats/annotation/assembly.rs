@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use compact_str::CompactString;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::feature::{Attributes, Feature, Level, Syntax};
 use super::names::without_prefix;
 use super::{Annotation, Gene, Tag, Transcript, five_prime_end};
 use crate::alphabet::Strand;
+
+/// Drafts by their IDs, in the order of the file.
+type ById<T> = IndexMap<CompactString, T, FxBuildHasher>;
 
 #[derive(Default)]
 pub(super) struct Assembly {
@@ -15,16 +20,15 @@ pub(super) struct Assembly {
     chromosomes: Vec<Chromosome>,
     numbers: FxHashMap<String, usize>,
     /// The ID of the last gene, which AUGUSTUS does not repeat for its transcripts.
-    last_gene: Option<String>,
-    features_seen: usize,
+    last_gene: Option<CompactString>,
     has_gene_lines: bool,
 }
 
 #[derive(Default)]
 struct Chromosome {
     name: String,
-    genes: FxHashMap<Box<str>, DraftGene>,
-    transcripts: FxHashMap<Box<str>, DraftTranscript>,
+    genes: ById<DraftGene>,
+    transcripts: ById<DraftTranscript>,
 }
 
 #[derive(Clone)]
@@ -51,10 +55,8 @@ struct DraftGene {
 
 struct DraftTranscript {
     extent: Extent,
-    gene: Option<Box<str>>,
+    gene: Option<CompactString>,
     tag: Tag,
-    /// Its place in the file.
-    order: usize,
 }
 
 impl DraftGene {
@@ -126,10 +128,7 @@ impl Chromosome {
     /// excerpt. Its start cannot be trusted, so it is left out.
     fn hand_transcripts_to_genes(&mut self, has_gene_lines: bool) {
         let transcripts = std::mem::take(&mut self.transcripts);
-        let mut in_order: Vec<_> = transcripts.iter().collect();
-        in_order.sort_unstable_by_key(|(_, transcript)| transcript.order);
-
-        for (id, DraftTranscript { extent, gene, tag, .. }) in in_order {
+        for (id, DraftTranscript { extent, gene, tag }) in &transcripts {
             let gene_id = match gene {
                 // A mature miRNA is cut from another transcript, and has no start of its own.
                 Some(parent) if !self.genes.contains_key(parent) && transcripts.contains_key(parent) => continue,
@@ -159,12 +158,10 @@ impl Assembly {
         let chromosome = &mut self.chromosomes[number];
         let attributes = &feature.attributes;
         let extent = Extent { span: feature.span.clone(), strand: feature.strand };
-        self.features_seen += 1;
-        let transcript_of = |gene: Option<&String>| DraftTranscript {
+        let transcript_of = |gene: Option<&CompactString>| DraftTranscript {
             extent: extent.clone(),
-            gene: gene.map(|id| id.as_str().into()),
+            gene: gene.cloned(),
             tag: attributes.tag,
-            order: self.features_seen,
         };
         let id = attributes.id.as_ref();
         let gene_id = attributes.gene_id.as_ref();

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use compact_str::CompactString;
 use noodles_gff::feature::record::Strand as FileStrand;
 use noodles_gff::record::attributes::field::Value;
 
@@ -65,7 +66,7 @@ impl Syntax {
 #[derive(Debug)]
 pub(super) struct Feature {
     pub syntax: Syntax,
-    pub chromosome: String,
+    pub chromosome: CompactString,
     /// 0-based and half-open.
     pub span: Range<i64>,
     pub strand: Option<Strand>,
@@ -74,37 +75,111 @@ pub(super) struct Feature {
 
 #[derive(Debug, Default)]
 pub(super) struct Attributes {
-    pub id: Option<String>,
-    pub parents: Vec<String>,
-    pub gene_id: Option<String>,
-    pub transcript_id: Option<String>,
+    pub id: Option<CompactString>,
+    pub parents: Vec<CompactString>,
+    pub gene_id: Option<CompactString>,
+    pub transcript_id: Option<CompactString>,
     /// One place for each of [`SYMBOL_KEYS`].
-    pub symbols: [Option<String>; SYMBOL_KEYS.len()],
-    pub aliases: Vec<String>,
+    pub symbols: [Option<CompactString>; SYMBOL_KEYS.len()],
+    pub aliases: Vec<CompactString>,
     pub tag: Tag,
+}
+
+/// What an attribute is read as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Key {
+    Id,
+    Parent,
+    GeneId,
+    TranscriptId,
+    /// The rank is an index into [`SYMBOL_KEYS`].
+    Symbol {
+        rank: usize,
+    },
+    Alias,
+    Tag,
+}
+
+impl Key {
+    /// `None` for the attributes that are of no use here, which are most.
+    fn of(key: &[u8]) -> Option<Self> {
+        match key {
+            b"ID" => Some(Self::Id),
+            b"Parent" => Some(Self::Parent),
+            b"gene_id" | b"geneID" => Some(Self::GeneId),
+            b"transcript_id" => Some(Self::TranscriptId),
+            b"Alias" | b"gene_synonym" | b"synonym" => Some(Self::Alias),
+            b"locus_tag" | b"old_locus_tag" | b"sequence_name" => Some(Self::Alias),
+            b"tag" => Some(Self::Tag),
+            _ => SYMBOL_KEYS.iter().position(|symbol_key| *symbol_key == key).map(|rank| Self::Symbol { rank }),
+        }
+    }
 }
 
 impl Attributes {
     fn add(&mut self, key: &[u8], value: &[u8]) {
+        let Some(key) = Key::of(key) else { return };
         let value = value.trim_ascii();
         if value.is_empty() {
             return;
         }
-        let text = || String::from_utf8_lossy(value).into_owned();
+        let text = || text_of(value);
         match key {
-            b"ID" => self.id = Some(text()),
-            b"Parent" => self.parents.push(text()),
-            b"gene_id" | b"geneID" => self.gene_id = Some(text()),
-            b"transcript_id" => self.transcript_id = Some(text()),
-            b"Alias" | b"gene_synonym" | b"synonym" | b"locus_tag" | b"old_locus_tag" | b"sequence_name" => {
-                self.aliases.push(text());
+            Key::Id => self.id = Some(text()),
+            Key::Parent => self.parents.push(text()),
+            Key::GeneId => self.gene_id = Some(text()),
+            Key::TranscriptId => self.transcript_id = Some(text()),
+            Key::Symbol { rank } => self.symbols[rank] = Some(text()),
+            Key::Alias => self.aliases.push(text()),
+            Key::Tag => self.tag = self.tag.max(tag_named(value)),
+        }
+    }
+}
+
+/// Names are mostly short enough for a [`CompactString`] to hold them without an allocation.
+fn text_of(bytes: &[u8]) -> CompactString {
+    CompactString::from_utf8(bytes).unwrap_or_else(|_| CompactString::from_utf8_lossy(bytes))
+}
+
+/// Copies the last column of a GTF line without the attributes that are of no use, because noodles would put each into
+/// a map. From the first one that is not plainly written, all is copied for noodles to judge.
+fn copy_useful_attributes(column: &[u8], out: &mut Vec<u8>) {
+    let mut start = 0;
+    let has_escapes = memchr::memchr(b'\\', column).is_some();
+    if !has_escapes {
+        for semicolon in memchr::memchr_iter(b';', column) {
+            let attribute = column[start..semicolon].trim_ascii_start();
+            let Some(plain) = PlainAttribute::of(attribute) else { break };
+            if plain.is_useful() {
+                out.extend_from_slice(attribute);
+                out.push(b';');
             }
-            b"tag" => self.tag = self.tag.max(tag_named(value)),
-            _ => {
-                if let Some(rank) = SYMBOL_KEYS.iter().position(|symbol_key| *symbol_key == key) {
-                    self.symbols[rank] = Some(text());
-                }
-            }
+            start = semicolon + 1;
+        }
+    }
+    out.extend_from_slice(column[start..].trim_ascii_start());
+}
+
+/// An attribute of GTF that is all of `key "value"` or `key value`.
+struct PlainAttribute<'a> {
+    key: &'a [u8],
+    value: &'a [u8],
+}
+
+impl<'a> PlainAttribute<'a> {
+    fn of(text: &'a [u8]) -> Option<Self> {
+        let space = text.iter().position(|&byte| byte == b' ')?;
+        let value = match &text[space + 1..] {
+            [b'"', quoted @ .., b'"'] => quoted,
+            bare => bare,
+        };
+        memchr::memchr(b'"', value).is_none().then_some(Self { key: &text[..space], value })
+    }
+
+    fn is_useful(&self) -> bool {
+        match Key::of(self.key) {
+            Some(Key::Tag) => tag_named(self.value.trim_ascii()) != Tag::None,
+            other => other.is_some(),
         }
     }
 }
@@ -122,6 +197,8 @@ fn tag_named(value: &[u8]) -> Tag {
 pub(super) struct FeatureParser {
     gtf: noodles_gtf::Line,
     gff: noodles_gff::Line,
+    /// A GTF line with only its useful attributes.
+    shortened: Vec<u8>,
 }
 
 impl FeatureParser {
@@ -129,7 +206,7 @@ impl FeatureParser {
         let Some(last_tab) = memchr::memchr_iter(b'\t', line).nth(7) else { return Err(too_few_columns()) };
         let last_column = &line[last_tab + 1..];
         match Syntax::of(last_column.trim_ascii()) {
-            Syntax::Gtf => self.parse_gtf(line),
+            Syntax::Gtf => self.parse_gtf(&line[..=last_tab], last_column),
             Syntax::Gff3 => self.parse_gff3(line),
             Syntax::Bare => {
                 let mut feature = self.parse_gff3(line)?;
@@ -142,8 +219,12 @@ impl FeatureParser {
         }
     }
 
-    fn parse_gtf(&mut self, line: &[u8]) -> Result<Feature> {
-        noodles_gtf::io::Reader::new(line).read_line(&mut self.gtf).map_err(Error::new)?;
+    fn parse_gtf(&mut self, first_columns: &[u8], last_column: &[u8]) -> Result<Feature> {
+        self.shortened.clear();
+        self.shortened.extend_from_slice(first_columns);
+        copy_useful_attributes(last_column, &mut self.shortened);
+
+        noodles_gtf::io::Reader::new(&self.shortened[..]).read_line(&mut self.gtf).map_err(Error::new)?;
         let Some(Ok(record)) = self.gtf.as_record() else { return Err(too_few_columns()) };
         let mut feature = placed(&record, Syntax::Gtf)?;
 
@@ -201,7 +282,7 @@ fn placed(record: &impl noodles_gff::feature::Record, syntax: Syntax) -> Result<
     }
     Ok(Feature {
         syntax,
-        chromosome: String::from_utf8_lossy(&record.reference_sequence_name()).into_owned(),
+        chromosome: text_of(&record.reference_sequence_name()),
         span: start.get() as i64 - 1..end.get() as i64,
         strand: match record.strand() {
             Ok(FileStrand::Forward) => Some(Strand::Plus),

@@ -71,7 +71,7 @@ pub(super) struct NameIndex {
     sorted: Vec<IndexEntry>,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq)]
 struct IndexEntry {
     hash: u32,
     gene: u32,
@@ -83,7 +83,7 @@ impl NameIndex {
         for (index, gene) in (0..).zip(genes) {
             sorted.extend(names_of(gene).map(|name| IndexEntry { hash: hash_of(name.text), gene: index }));
         }
-        sorted.sort_unstable();
+        sorted.sort_unstable_by_key(|entry| u64::from(entry.hash) << 32 | u64::from(entry.gene));
         sorted.dedup();
         Self { sorted }
     }
@@ -98,7 +98,13 @@ impl NameIndex {
 
 fn hash_of(name: &str) -> u32 {
     let mut hasher = FxHasher::default();
-    for byte in name.bytes() {
+    // This bit is all that tells a small letter from its capital. Eight letters are hashed at a time.
+    const LOWER_CASE: u64 = u64::from_ne_bytes([0x20; 8]);
+    let (words, rest) = name.as_bytes().as_chunks();
+    for &word in words {
+        hasher.write_u64(u64::from_ne_bytes(word) | LOWER_CASE);
+    }
+    for byte in rest {
         hasher.write_u8(byte.to_ascii_lowercase());
     }
     hasher.finish() as u32

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use compact_str::CompactString;
 use memchr::memmem::Finder;
 
 use super::Annotation;
@@ -58,9 +59,10 @@ pub(crate) fn has_genes(start: &str) -> bool {
 
 /// The third column.
 fn kind_of(line: &[u8]) -> Option<&[u8]> {
-    let mut tabs = memchr::memchr_iter(b'\t', line);
-    let start = tabs.nth(1)? + 1;
-    Some(&line[start..tabs.next()?])
+    // The first columns are so short that a vector search would take longer to set up.
+    let mut columns = line.splitn(4, |&byte| byte == b'\t');
+    let kind = columns.nth(2)?;
+    columns.next().map(|_| kind)
 }
 
 #[derive(Default)]
@@ -70,8 +72,7 @@ struct LineReader {
     /// The start of a line whose end is in the next chunk.
     unfinished: Vec<u8>,
     lines: usize,
-    /// Finds the attribute by which a part names the last transcript.
-    last_transcript: Option<Finder<'static>>,
+    last_transcript: LastTranscript,
     /// GFF3 may end with the genome's sequences.
     has_reached_sequences: bool,
 }
@@ -109,22 +110,16 @@ impl LineReader {
         let Some(line) = self.as_feature(line) else { return Ok(()) };
         let Some(kind) = kind_of(line) else { return Err(too_few_columns().on_line(self.lines)) };
         let Some(level) = Level::of(kind) else { return Ok(()) };
-        if level == Level::Part && self.is_of_last_transcript(line) {
+        if level == Level::Part && self.last_transcript.is_named_in(line) {
             return Ok(());
         }
 
         let feature = self.parser.parse(line).map_err(|error| error.on_line(self.lines))?;
         if level == Level::Transcript {
-            self.last_transcript = mention_of(&feature).map(|mention| Finder::new(&mention).into_owned());
+            self.last_transcript.set(&feature);
         }
         self.assembly.add(level, &feature);
         Ok(())
-    }
-
-    fn is_of_last_transcript(&self, line: &[u8]) -> bool {
-        let Some(finder) = &self.last_transcript else { return false };
-        let Some(start) = finder.find(line) else { return false };
-        matches!(line.get(start + finder.needle().len()), None | Some(b'"' | b';'))
     }
 
     fn finish(mut self) -> Result<Annotation> {
@@ -143,12 +138,44 @@ impl LineReader {
     }
 }
 
-/// The text by which its parts refer to `transcript`.
-fn mention_of(transcript: &Feature) -> Option<String> {
-    let attributes = &transcript.attributes;
-    match transcript.syntax {
-        Syntax::Gtf => Some(["transcript_id \"", attributes.transcript_id.as_ref()?].concat()),
-        Syntax::Gff3 => Some(["Parent=", attributes.id.as_ref()?].concat()),
-        Syntax::Bare => None,
+/// Recognises the parts of the transcript that was read last.
+struct LastTranscript {
+    /// `None` if there is no transcript that a part could name.
+    syntax: Option<Syntax>,
+    id: CompactString,
+    gtf_key: Finder<'static>,
+    gff3_key: Finder<'static>,
+}
+
+impl Default for LastTranscript {
+    fn default() -> Self {
+        let gtf_key = Finder::new("transcript_id \"");
+        Self { syntax: None, id: CompactString::default(), gtf_key, gff3_key: Finder::new("Parent=") }
+    }
+}
+
+impl LastTranscript {
+    fn set(&mut self, transcript: &Feature) {
+        let id = match transcript.syntax {
+            Syntax::Gtf => &transcript.attributes.transcript_id,
+            Syntax::Gff3 | Syntax::Bare => &transcript.attributes.id,
+        };
+        self.syntax = None;
+        if let Some(id) = id {
+            self.syntax = Some(transcript.syntax);
+            self.id.clone_from(id);
+        }
+    }
+
+    fn is_named_in(&self, line: &[u8]) -> bool {
+        let key = match self.syntax {
+            Some(Syntax::Gtf) => &self.gtf_key,
+            Some(Syntax::Gff3) => &self.gff3_key,
+            Some(Syntax::Bare) | None => return false,
+        };
+        key.find_iter(line).any(|start| {
+            let value = &line[start + key.needle().len()..];
+            matches!(value.strip_prefix(self.id.as_bytes()), Some([] | [b'"' | b';', ..]))
+        })
     }
 }
