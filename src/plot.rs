@@ -132,6 +132,10 @@ pub enum Role {
     Reference,
     /// A line that marks one value, such as the cutoff.
     Marker,
+    /// Hits on the plus strand, or on a sequence without strands.
+    PlusStrand,
+    /// Hits on the minus strand.
+    MinusStrand,
 }
 
 impl Limits {

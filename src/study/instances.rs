@@ -277,5 +277,10 @@ pub(crate) fn profile(search: &Search, record: usize, progress: &Progress) -> Re
     let printed_label = format!("{} ({})", x.label, length_unit(sequences.alphabet()));
     let y = Axis::new("log2 W", 0.0, model.range.high.max(1.0)).printed_as("log₂ odds against the background (bits)");
     let plot = Plot::new("Segment score W", x.printed_as(printed_label), y).of(model.motif());
-    Ok(plot.with("+ strand", Shape::Bars, Role::Main, plus).with("− strand", Shape::Bars, Role::Second, minus))
+    Ok(plot.with("+ strand", Shape::Bars, Role::PlusStrand, plus).with(
+        "− strand",
+        Shape::Bars,
+        Role::MinusStrand,
+        minus,
+    ))
 }

@@ -5,6 +5,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use crate::alphabet::Alphabet;
+use crate::plot::Role;
 use crate::{Error, Result};
 
 /// A theme that comes with the program.
@@ -122,6 +123,17 @@ impossible = "dim"
 "#;
 
 impl Theme {
+    /// The style of a plot's series. The terminal shows one motif at a time, so strands need no colours of their own.
+    pub(crate) fn of_role(&self, role: Role) -> Style {
+        let [main, second, reference, marker] = self.plot;
+        match role {
+            Role::Main | Role::PlusStrand => main,
+            Role::Second | Role::MinusStrand => second,
+            Role::Reference => reference,
+            Role::Marker => marker,
+        }
+    }
+
     /// The default theme with `patch` over it, adapted to the terminal's colours.
     pub fn new(patch: &str, colours: Colours) -> Result<Self> {
         let mut styles = toml::Table::new();

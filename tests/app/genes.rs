@@ -1,5 +1,7 @@
 //! Finding genes in the workbench.
 
+use motifdeck::tui::Start;
+
 use crate::driver::Driver;
 use crate::support::{Folder, column};
 
@@ -42,6 +44,37 @@ fn opening_an_annotation_is_enough_to_find_a_gene() {
     driver.keys("@<c-a>");
     saved_regions(&mut driver, &folder, "all.toml");
     assert!(folder.read("all.toml").contains("genes = \"all\""));
+}
+
+#[test]
+fn the_start_menu_leads_through_genome_and_annotation_to_a_promoter() {
+    let folder = genome();
+    let mut driver = Driver::new(Start::document(Default::default(), Vec::new()));
+    driver.keys("promoter<enter>").shows("First open the genome").name(&folder, "genome.fa");
+    driver.shows("Now open the genome's annotation").keys("gff<enter>");
+    driver.shows("Find a gene in genes.gff").keys("pho5<enter>").shows("4 Locus").shows("all of JASPAR");
+}
+
+#[test]
+fn opening_a_genome_points_to_its_annotation() {
+    let folder = genome();
+    let mut driver = Driver::new(Start::document(Default::default(), Vec::new()));
+    driver.keys("open<enter>").name(&folder, "genome.fa").shows("opens its annotation").lacks("Now open");
+}
+
+#[test]
+fn the_map_adds_symbols_and_keeps_the_colours_of_motifs_and_strands_apart() {
+    let folder = genome();
+    let inputs = "iupac:GATTACAG genome.fa --annotation genes.gff --genes Y1,pho84";
+    let hits = folder.output(&format!("scan {inputs} --plot map.svg"));
+    assert_eq!(column(&hits, "region")[0], "Y1");
+
+    let figure = folder.read("map.svg");
+    assert!(figure.contains("Y1 PHO5") && figure.contains("pho84") && !figure.contains("PHO84"));
+    let (lines, rest) = figure.split_once("Positions of the hits").unwrap();
+    let (histogram, _) = rest.split_once("Hits along").unwrap();
+    let motif_colour = "#0072b2";
+    assert!(lines.contains(motif_colour) && !histogram.contains(motif_colour));
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn the_map_has_a_line_for_each_record_and_counts_sites_by_strand() {
     let histogram = map.histograms.within(20);
     let mut expected = vec![[0; 2]; 20];
     for line in &lines {
-        assert_eq!((line.name, line.span.clone()), (format!("s{}", line.record).as_str(), -300..100));
+        assert_eq!((&*line.name, line.span.clone()), (format!("s{}", line.record).as_str(), -300..100));
         for (strand, word) in [(Strand::Plus, "GATAA"), (Strand::Minus, "TTATC")] {
             let marked: Vec<i64> =
                 line.marks.iter().filter(|mark| mark.strand == strand).map(|mark| mark.position).collect();
@@ -116,7 +116,7 @@ fn the_map_follows_a_regions_strand_and_shows_a_shared_site_on_both_lines() {
         let line = map.lines.line(index);
         (line.name, line.marks[0].position, line.marks[0].strand)
     };
-    assert_eq!([mark_on(0), mark_on(1)], [("forward", 5, Strand::Plus), ("backward", 12, Strand::Minus)]);
+    assert_eq!([mark_on(0), mark_on(1)], [("forward".into(), 5, Strand::Plus), ("backward".into(), 12, Strand::Minus)]);
     assert_eq!(map.headline(), "1 hit in 2 of 2 regions");
 }
 

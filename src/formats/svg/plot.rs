@@ -157,6 +157,9 @@ fn styled_group(series: &Series) -> Group {
         Role::Second => "#e69f00",
         Role::Reference => "#999999",
         Role::Marker => "#d55e00",
+        // A map gives all of those to motifs, so the strands have Paul Tol's indigo and olive.
+        Role::PlusStrand => "#332288",
+        Role::MinusStrand => "#999933",
     };
     if series.shape == Shape::Points {
         return Group::new().set("fill", colour).set("fill-opacity", 0.7);
@@ -168,7 +171,7 @@ fn styled_group(series: &Series) -> Group {
         Group::new().set("stroke", colour).set("stroke-width", 1.8).set("fill", "none").set("stroke-linejoin", "round");
     match series.role {
         Role::Reference | Role::Marker => pen.set("stroke-dasharray", "5 3"),
-        Role::Main | Role::Second => pen,
+        Role::Main | Role::Second | Role::PlusStrand | Role::MinusStrand => pen,
     }
 }
 

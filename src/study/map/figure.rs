@@ -38,7 +38,7 @@ impl SiteMap {
                 sites.push(TrackSite { span: mark.position as f64..end as f64, strand: mark.strand, kind });
             }
             tracks.push(Track {
-                name: line.name.to_owned(),
+                name: line.name.into_owned(),
                 span: line.span.start as f64..line.span.end as f64,
                 sites,
             });
@@ -93,10 +93,10 @@ impl SiteMap {
             Plot::new("Positions of the hits", self.scores.x.clone(), Axis::counting(label, histogram.tallest()));
         let plot = self.with_anchor(plot);
         if !self.has_strands {
-            return plot.with("", shape, Role::Main, columns(Strand::Plus, 0.5));
+            return plot.with("", shape, Role::PlusStrand, columns(Strand::Plus, 0.5));
         }
-        let plot = plot.with("+ strand", shape, Role::Main, columns(Strand::Plus, 0.28));
-        plot.with("− strand", shape, Role::Second, columns(Strand::Minus, 0.72))
+        let plot = plot.with("+ strand", shape, Role::PlusStrand, columns(Strand::Plus, 0.28));
+        plot.with("− strand", shape, Role::MinusStrand, columns(Strand::Minus, 0.72))
     }
 
     fn with_anchor(&self, plot: Plot) -> Plot {

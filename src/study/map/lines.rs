@@ -1,14 +1,17 @@
 //! One line for each gene or record, with its sites as marks.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use crate::alphabet::Strand;
+use crate::formats::annotation::{Annotation, Lookup};
 use crate::plot::Axis;
 use crate::scan::{Row, Search};
 use crate::sequence::Sequences;
+use crate::study::Inputs;
 
 /// Sites of one motif and strand that are nearer than one part in this many of the axis are drawn as one mark.
 const MARKS_ACROSS: f64 = 2000.0;
@@ -31,7 +34,8 @@ pub(crate) struct Mark {
 #[cfg_attr(not(feature = "app"), allow(dead_code))]
 pub(crate) struct Line<'a> {
     pub record: usize,
-    pub name: &'a str,
+    /// A gene's is followed by its symbol, if it was asked for by another name.
+    pub name: Cow<'a, str>,
     /// The positions of its letters.
     pub span: Range<i64>,
     pub sites: usize,
@@ -41,6 +45,8 @@ pub(crate) struct Line<'a> {
 /// The lines of a map. Records with a site come first, and both kinds keep the order of the input.
 pub(crate) struct Lines {
     sequences: Arc<Sequences>,
+    /// It is there if the records are promoters.
+    annotation: Option<Arc<Annotation>>,
     upstream: Option<usize>,
     /// For each record.
     site_counts: Vec<u32>,
@@ -59,13 +65,31 @@ impl Lines {
         let record = self.records[index] as usize;
         let first = self.marks.partition_point(|mark| (mark.record as usize) < record);
         let end = self.marks.partition_point(|mark| mark.record as usize <= record);
+        let name = self.sequences.region_name(record).unwrap_or_else(|| self.sequences.record_name(record));
         Line {
             record,
-            name: self.sequences.region_name(record).unwrap_or_else(|| self.sequences.record_name(record)),
+            name: match self.symbol_for(name) {
+                Some(symbol) => format!("{name} {symbol}").into(),
+                None => name.into(),
+            },
             span: positions_in(&self.sequences, record, self.upstream),
             sites: self.site_counts[record] as usize,
             marks: &self.marks[first..end],
         }
+    }
+
+    /// The symbol of the gene whose promoter is called `name`, unless that is the name already.
+    fn symbol_for(&self, name: &str) -> Option<&str> {
+        let annotation = self.annotation.as_ref()?;
+        // Where a gene has several promoters, they are called GENE/TRANSCRIPT.
+        let before_transcript = name.rsplit_once('/').map(|(gene, _)| gene);
+        for gene_name in std::iter::once(name).chain(before_transcript) {
+            if let Lookup::Found(target) = annotation.find(gene_name) {
+                let symbol = annotation.genes()[target.gene].symbol.as_deref();
+                return symbol.filter(|symbol| !symbol.eq_ignore_ascii_case(gene_name));
+            }
+        }
+        None
     }
 
     /// How many of all records have a site, whether they have a line or not.
@@ -106,11 +130,18 @@ pub(super) struct LinesBuilder {
 }
 
 impl LinesBuilder {
-    pub fn new(sequences: &Arc<Sequences>, upstream: Option<usize>, axis: Axis) -> Self {
+    pub fn new(inputs: &Inputs, axis: Axis) -> Self {
+        let sequences = &inputs.data.sequences;
         let site_counts = vec![0; sequences.record_count()];
         let record_limit = u32::try_from(site_counts.len()).unwrap_or(u32::MAX);
-        let lines =
-            Lines { sequences: sequences.clone(), upstream, site_counts, marks: Vec::new(), records: Vec::new() };
+        let lines = Lines {
+            sequences: sequences.clone(),
+            annotation: inputs.data.annotation().cloned(),
+            upstream: inputs.settings.upstream,
+            site_counts,
+            marks: Vec::new(),
+            records: Vec::new(),
+        };
         Self { lines, axis, record_limit, current: None, drawn: FxHashSet::default(), holders: Vec::new() }
     }
 

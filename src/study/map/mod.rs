@@ -178,7 +178,7 @@ impl SiteMap {
         let sequences = &inputs.data.sequences;
         let upstream = inputs.settings.upstream;
         let axis = position_axis(sequences, upstream);
-        let mut lines = LinesBuilder::new(sequences, upstream, axis.clone());
+        let mut lines = LinesBuilder::new(inputs, axis.clone());
         let mut histograms = Histograms::new(&axis);
         let mut dots = ScoreDots::new(axis);
         let mut site_counts = vec![0; inputs.motifs.len()];
@@ -290,7 +290,12 @@ impl ScoreDots {
         }
         let [plus, minus] = self.points_by_strand;
         let plus_name = if sequences.is_protein() { "hits" } else { "+ strand" };
-        plot.with(plus_name, Shape::Points, Role::Main, plus).with("− strand", Shape::Points, Role::Second, minus)
+        plot.with(plus_name, Shape::Points, Role::PlusStrand, plus).with(
+            "− strand",
+            Shape::Points,
+            Role::MinusStrand,
+            minus,
+        )
     }
 }
 

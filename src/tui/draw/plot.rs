@@ -70,7 +70,7 @@ fn legend(canvas: &Canvas<'_>, plot: &Plot, width: u16) -> Line<'static> {
     for series in plot.series.iter().rev().filter(|series| !series.name.is_empty()) {
         if legend.width() + series.name.chars().count() + 2 <= width.into() {
             let sample = if series.shape == Shape::Line { "─ " } else { "• " };
-            legend.push_span(Span::styled(sample, canvas.theme.plot[series.role as usize]));
+            legend.push_span(Span::styled(sample, canvas.theme.of_role(series.role)));
             legend.push_span(format!("{}  ", series.name));
         }
     }
@@ -114,7 +114,7 @@ pub(super) fn x_axis(canvas: &mut Canvas<'_>, foot: Rect, axis: &Axis) {
 fn draw_series(canvas: &mut Canvas<'_>, area: Rect, plot: &Plot, series: &Series) {
     let area = area.intersection(canvas.frame.area);
     let layer = layer_of(area, plot, series);
-    let style = canvas.theme.text.patch(canvas.theme.plot[series.role as usize]);
+    let style = canvas.theme.text.patch(canvas.theme.of_role(series.role));
     for position in area.positions() {
         if !matches!(layer[position].symbol(), " " | "\u{2800}") {
             lay_over(&mut canvas.frame[position], &layer[position], position, series.shape, style);

@@ -105,7 +105,7 @@ fn line(canvas: &Canvas<'_>, map: &SiteMap, line: &map::Line<'_>, columns: Colum
     let is_on_axis = (axis.range.low..=axis.range.high).contains(&0.0);
     let anchor = (map.has_anchors && is_on_axis).then(|| column(0));
 
-    let mut spans = vec![format!("{} ", fit_name(line.name, columns.name)).into()];
+    let mut spans = vec![format!("{} ", fit_name(&line.name, columns.name)).into()];
     for (index, seen) in strands_seen.into_iter().enumerate() {
         spans.push(match seen {
             [true, true] => canvas.heading("x"),

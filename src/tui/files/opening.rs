@@ -20,6 +20,8 @@ pub enum Purpose {
     Motifs,
     Sequences,
     MoreSequences,
+    /// As anything, but sequences are a genome whose annotation is asked for next.
+    Genome,
     /// In place of an input that is missing.
     Replacing(PathBuf),
 }
@@ -114,7 +116,7 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
     let start = files::read_start(path)?;
     let path = path.to_owned();
     match purpose {
-        Purpose::Anything => match Content::of(&path)? {
+        Purpose::Anything | Purpose::Genome => match Content::of(&path)? {
             Content::Session => Ok(Opened::Session(Box::new(OpenedSession::of_file(&path)?))),
             Content::Variants => Ok(Opened::Variants(path)),
             _ if variants::looks_typed(&start) => Ok(Opened::Variants(path)),
@@ -122,7 +124,7 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
             Content::Genes => Ok(Opened::Genes(path)),
             Content::Intervals | Content::Annotation => Ok(Opened::Regions(path)),
             Content::Background => Ok(Opened::Background(path)),
-            _ if Content::holds_sequences(&start) => Ok(Opened::Sequences { path, purpose: Purpose::Sequences }),
+            _ if Content::holds_sequences(&start) => Ok(Opened::Sequences { path, purpose }),
             _ => read_motifs(),
         },
         Purpose::Motifs => read_motifs(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::formats::files::file_name;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, FileCommand};
-use crate::tui::dialogs::{Item, Picker};
+use crate::tui::dialogs::{FilePicker, Item, Picker};
 use crate::tui::files::{Purpose, Slot};
 
 /// `slots` are the autosaves, the latest first.
@@ -13,9 +13,9 @@ pub fn start_menu(slots: &[Slot]) -> Picker {
     let action_item = |action: Action| Item::new(action.about().label, "", Command::Perform(action));
     let likeliest = Slot::to_resume(slots);
     let mut items: Vec<Item> = likeliest.map(resume_item).into_iter().collect();
-    items.extend(
-        [Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif, Action::ShowVariants].map(action_item),
-    );
+    items.extend([Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif].map(action_item));
+    items.push(promoter_item());
+    items.push(action_item(Action::ShowVariants));
 
     let mut listed = Vec::new();
     for file in slots.iter().filter_map(|slot| slot.about.file.as_deref()) {
@@ -33,6 +33,12 @@ pub fn start_menu(slots: &[Slot]) -> Picker {
     }
     items.push(action_item(Action::Quit));
     Picker::new("Start", items)
+}
+
+/// Asks for the genome. Opening that asks for its annotation, and opening that for a gene.
+fn promoter_item() -> Item {
+    let picker = FilePicker::to_open("First open the genome (FASTA)", Purpose::Genome);
+    Item::new("Promoter: the factors that could bind near a gene", "", Command::OpenDialog(Box::new(picker)))
 }
 
 fn resume_item(slot: &Slot) -> Item {

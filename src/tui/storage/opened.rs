@@ -108,8 +108,14 @@ fn after_typing(change: impl FnOnce(&mut Context<'_>) + 'static) -> Command {
 fn open_sequences(path: PathBuf, purpose: &Purpose, context: &mut Context<'_>) {
     let name = file_name(&path);
     let mut message = format!("Opened {name} as sequences");
-    if context.state.entry().is_none() {
+    let has_annotation = context.state.settings().annotation.is_some();
+    if *purpose == Purpose::Genome && !has_annotation {
+        ask_for_annotation(&path, context);
+    } else if context.state.entry().is_none() {
         message += &format!(". Next, {} finds a motif", context.key_for(Action::FindMotif));
+        if !has_annotation {
+            message += &format!(". For a genome's promoters, {} opens its annotation", context.key_for(Action::Open));
+        }
     }
     context.say(Tone::Good, message);
     context.state.reloads += 1;
@@ -119,6 +125,15 @@ fn open_sequences(path: PathBuf, purpose: &Purpose, context: &mut Context<'_>) {
         }
         document.inputs.push(path);
     });
+}
+
+/// An annotation is mostly kept beside its genome.
+fn ask_for_annotation(genome: &Path, context: &mut Context<'_>) {
+    let picker = FilePicker::to_open("Now open the genome's annotation (GTF or GFF3)", Purpose::Anything);
+    match genome.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        Some(folder) => context.open_dialog(picker.inside(folder)),
+        None => context.open_dialog(picker),
+    }
 }
 
 fn tell_first_note(context: &mut Context<'_>) {
