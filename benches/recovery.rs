@@ -176,9 +176,11 @@ fn median(mut values: Vec<usize>) -> f64 {
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let folder = std::env::var_os("MOTIFDECK_BENCH_DATA").map_or("target/bench-data".into(), PathBuf::from);
-    let chromosome = Reader::load(&folder.join("chrX.fa"), Expect::default(), &Progress::default())
-        .inspect_err(|error| eprintln!("{error}; the human cases are left out"))
-        .ok();
+    let load = |name: &str| {
+        let read = Reader::load(&folder.join(name), Expect::default(), &Progress::default());
+        read.inspect_err(|error| eprintln!("{error}; its cases are left out")).ok()
+    };
+    let chromosome = load("chrX.fa");
     let sets_of = |case: &Case| (0..SETS).map(|set| case.set(set, chromosome.as_ref())).collect::<Option<Vec<_>>>();
 
     if wanted != "words" {
@@ -200,11 +202,15 @@ fn main() -> Result<()> {
         let Some(sets) = sets_of(case) else { continue };
         println!("| {} | {} |", case.name, recovery_from_words(&sets)?);
     }
-    println!("\n| Sequences | Noise | Human |\n|--:|--:|--:|");
+    println!("\n| Sequences | Noise | Human | Plasmodium | E. coli |\n|--:|--:|--:|--:|--:|");
+    let genomes = [chromosome, load("plasmodium.fa"), load("ecoli.fa")];
     for records in [500, 2000, 5000] {
-        let human = chromosome.as_ref().map(|chromosome| false_alarms(records, Some(chromosome))).transpose()?;
-        let human = human.map_or("NA".to_owned(), |alarms| alarms.to_string());
-        println!("| {records} | {} | {human} |", false_alarms(records, None)?);
+        let mut row = format!("| {records} | {} |", false_alarms(records, None)?);
+        for genome in &genomes {
+            let alarms = genome.as_ref().map(|genome| false_alarms(records, Some(genome))).transpose()?;
+            row += &format!(" {} |", alarms.map_or("NA".to_owned(), |alarms| alarms.to_string()));
+        }
+        println!("{row}");
     }
     Ok(())
 }

@@ -169,3 +169,23 @@ fn a_common_motif_comes_to_shun_the_near_miss_that_the_control_has() {
     let last = motif.table.columns().nth(motif.consensus().find("AAGCT").unwrap() + 4).unwrap();
     assert!(2.0 * last[0] < last[1].min(last[2]), "{last:?}");
 }
+
+#[test]
+fn a_slight_excess_counts_against_real_sequences_but_not_against_a_shuffle() {
+    let random = &mut seeded(9);
+    let mut input = Canvas::random(Dna, 9000, 150, random);
+    input.plant("CTGGCG", 1.0, 900, Strands::Both, random);
+    let sequences = input.sequences();
+    let test_against = |control: Option<&Arc<Sequences>>| {
+        let compared = InputAndControl::new(&sequences, control, Strands::Both, 1, &idle()).unwrap();
+        let options = WordOptions { alphabet: Dna, strands: Strands::Both, motifs: 1, seed: 1 };
+        let found = words::discover(&sequences, &compared, &Background::uniform(Dna), options, &idle(), &|_| {});
+        let Verdict::Tested(test) = found.unwrap().motifs[0].verdict else { panic!("no test") };
+        test
+    };
+
+    // One sequence in 15 has the word by chance, so planting it in a tenth gives an odds ratio near 2.6.
+    let shuffled = test_against(None);
+    assert!(shuffled.is_slight && shuffled.p_value == 1.0, "{shuffled:?}");
+    assert!(test_against(Some(&Canvas::random(Dna, 9000, 150, random).sequences())).p_value < 1e-6);
+}

@@ -55,11 +55,16 @@ impl fmt::Display for Verdict {
             Self::Repeat => write!(out, "{label}: it is part of a repeat, where most of its sites lie"),
             Self::Tested(test) => write!(
                 out,
-                "{label}: it is in {} of {} held-out sequences, and {} of {} controls",
+                "{label}: it is in {} of {} held-out sequences, and {} of {} controls{}",
                 grouped(test.sequences_with_site),
                 grouped(test.sequences),
                 grouped(test.controls_with_site),
-                grouped(test.controls)
+                grouped(test.controls),
+                if test.is_slight {
+                    ", as ordinary DNA can differ from its shuffle; a control of real DNA would tell"
+                } else {
+                    ""
+                }
             ),
         }
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::fragment::{Fragment, Scorer};
 use super::refine::Contrast;
-use super::{WordOptions, pieces_of};
+use super::{WordOptions, pieces_of, real_dna};
 use crate::Result;
 use crate::analysis::SIGNIFICANT;
 use crate::analysis::control::{ControlKind, InputAndControl};
@@ -23,11 +23,6 @@ use crate::text::{counted, grouped};
 const ONE_IN: usize = 3;
 /// The share of a motif's sites that must lie outside repeats, relative to the share of letters that do.
 const LEAST_OUTSIDE_REPEATS: f64 = 0.5;
-/// A motif is a tract if it is wider than a GC box and this share of its columns prefer one letter.
-const TRACT_SHARE: f64 = 0.7;
-const SHORTEST_TRACT: usize = 13;
-/// Any real DNA has tracts such as GGGGGTGGGGGAGGG up to this much more often than its shuffle does.
-const ODDS_OF_TRACTS: f64 = 3.0;
 /// Of a larger input or control, a random sample of this many letters is used.
 const MOST_LETTERS: usize = 4_000_000;
 
@@ -44,6 +39,8 @@ pub struct HeldOutTest {
     pub controls: usize,
     /// The chance of such an excess in the input, times the number of motifs sought.
     pub p_value: f64,
+    /// Whether it beats a shuffle, but by no more than a genome's own words do. The p-value is then 1.
+    pub is_slight: bool,
 }
 
 /// The input or the control in random order, with the held-out fragments first.
@@ -150,13 +147,16 @@ impl<'a> Partition<'a> {
         let input = self.input.held_out_with_site(&scorer, threshold);
         let control = self.control.held_out_with_site(&scorer, threshold);
         let is_shuffle = self.compared.kind == ControlKind::Shuffle;
-        let least_odds = if is_shuffle && is_tract(counts) { ODDS_OF_TRACTS } else { self.compared.least_odds() };
+        let least_odds = if is_shuffle { real_dna::odds_to_beat(counts) } else { self.compared.least_odds() };
+        let p_value = self.p_value(input, control, least_odds);
+        let is_slight = is_shuffle && p_value < SIGNIFICANT && real_dna::is_slight(counts, input, control);
         self.can_test().then(|| HeldOutTest {
             sequences_with_site: input.successes,
             sequences: input.trials,
             controls_with_site: control.successes,
             controls: control.trials,
-            p_value: self.p_value(input, control, least_odds),
+            p_value: if is_slight { 1.0 } else { p_value },
+            is_slight,
         })
     }
 
@@ -186,11 +186,4 @@ impl<'a> Partition<'a> {
         let fragments = self.input.fragments.par_iter_mut().chain(&mut self.control.fragments);
         fragments.for_each(|fragment| drop(scorer.take_sites(fragment, threshold)));
     }
-}
-
-fn is_tract(counts: &Table) -> bool {
-    let prefers = |column: &[f64], letter: usize| column.iter().all(|&count| count <= column[letter]);
-    let columns_of = |letter: usize| counts.columns().filter(|column| prefers(column, letter)).count();
-    let commonest = (0..counts.letters()).map(columns_of).max().unwrap_or(0);
-    counts.width() >= SHORTEST_TRACT && commonest as f64 >= TRACT_SHARE * counts.width() as f64
 }

@@ -6,6 +6,7 @@
 mod fragment;
 mod held_out;
 mod polish;
+mod real_dna;
 mod refine;
 mod seeds;
 mod threshold;
