@@ -67,8 +67,10 @@ pub fn once(line: &str) -> f64 {
     // Emptying a large file takes time, and so does closing one that was emptied, which ext4 then writes out.
     let _ = fs::remove_file(FOLDER.join("out"));
     command.args(&words[1..]).current_dir(&*FOLDER).stdout(File::create(FOLDER.join("out")).unwrap());
+    // Warnings and progress would break up the tables, so they are shown only if the command fails.
+    command.stderr(File::create(FOLDER.join("messages")).unwrap());
     let (seconds, status) = timed(|| command.status().unwrap());
-    assert!(status.success(), "{line}");
+    assert!(status.success(), "{line}\n{}", fs::read_to_string(FOLDER.join("messages")).unwrap());
     seconds
 }
 
