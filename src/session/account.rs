@@ -3,6 +3,7 @@
 use crate::alphabet::Alphabet;
 use crate::motif::{ASSUMED_SITES, Background, Kind, Model, Motif, Pseudocount, ScoreDistribution};
 use crate::scan::{Cutoff, ScanResult, Threshold};
+use crate::sequence::Sequences;
 use crate::text::{brief, counted, grouped};
 use crate::{Progress, Result};
 
@@ -38,8 +39,7 @@ pub fn assumptions(motif: &Motif, nsites: Option<f64>) -> Vec<String> {
 }
 
 /// How many sequences and letters there are.
-#[cfg(feature = "app")]
-pub fn sequences(sequences: &crate::sequence::Sequences) -> String {
+pub fn sequences(sequences: &Sequences) -> String {
     format!("{}, {}", counted(sequences.record_count(), "sequence"), counted(sequences.letters(), "letter"))
 }
 

@@ -21,7 +21,6 @@ mod command;
 mod declaration;
 pub(crate) mod discover;
 pub(crate) mod evaluate;
-#[cfg(feature = "app")]
 mod figure;
 mod hit_filter;
 mod hits;
@@ -55,7 +54,6 @@ pub(crate) use command::one_of;
 pub use declaration::{Declaration, MotifsNeeded, Preview, Replay, Report, SequencesNeeded, Study};
 pub use discover::{Discover, Discoveries, ShuffleResult};
 pub use evaluate::{Evaluate, Library, RankLibrary, Ranking};
-#[cfg(feature = "app")]
 pub(crate) use figure::figure;
 pub use hit_filter::{HitColumn, HitFilter};
 pub use hits::{Arrangement, HitList, ListHits};

@@ -150,7 +150,7 @@ impl<'a> Partition<'a> {
         let least_odds = if is_shuffle { real_dna::odds_to_beat(counts) } else { self.compared.least_odds() };
         let p_value = self.p_value(input, control, least_odds);
         let is_slight = is_shuffle && p_value < SIGNIFICANT && real_dna::is_slight(counts, input, control);
-        self.can_test().then(|| HeldOutTest {
+        self.can_test().then_some(HeldOutTest {
             sequences_with_site: input.successes,
             sequences: input.trials,
             controls_with_site: control.successes,

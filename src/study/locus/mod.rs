@@ -207,6 +207,7 @@ impl LocusReport {
     }
 
     /// The codes of the track's letters.
+    #[cfg(feature = "app")]
     pub(crate) fn codes(&self) -> Vec<u8> {
         self.track.letters.iter().map(|&letter| self.sequences.alphabet().code(letter).unwrap_or(UNKNOWN)).collect()
     }
