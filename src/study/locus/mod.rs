@@ -25,7 +25,7 @@ use super::{Declaration, Inputs, Monitor, MotifFilter, Prepared, Preview, Replay
 use crate::formats::{files, jaspar_core, svg};
 use crate::motif::Motif;
 use crate::scan::Cutoff;
-use crate::sequence::{Locus, Sequences, UNKNOWN};
+use crate::sequence::{Locus, Sequences};
 use crate::session::{BackgroundChoice, Data, Edits, account};
 use crate::session_file::Session;
 use crate::text::counted;
@@ -209,7 +209,11 @@ impl LocusReport {
     /// The codes of the track's letters.
     #[cfg(feature = "app")]
     pub(crate) fn codes(&self) -> Vec<u8> {
-        self.track.letters.iter().map(|&letter| self.sequences.alphabet().code(letter).unwrap_or(UNKNOWN)).collect()
+        self.track
+            .letters
+            .iter()
+            .map(|&letter| self.sequences.alphabet().code(letter).unwrap_or(crate::sequence::UNKNOWN))
+            .collect()
     }
 
     /// Whether the input has more than this part.
