@@ -33,6 +33,22 @@ pub fn leaders(hits: &[MotifHit], motifs: &[Arc<Motif>]) -> Vec<usize> {
     SiteMatcher::new(motifs).leaders(hits)
 }
 
+/// The first of `look_alikes` for each factor but the leader's. A palindrome's second strand, or a factor's second
+/// matrix, adds none.
+pub(crate) fn other_factors<'a, T, N: PartialEq>(
+    leader: &'a T,
+    look_alikes: &'a [T],
+    name: impl Fn(&'a T) -> N,
+) -> Vec<&'a T> {
+    let mut factors = vec![leader];
+    for look_alike in look_alikes {
+        if !factors.iter().any(|&factor| name(factor) == name(look_alike)) {
+            factors.push(look_alike);
+        }
+    }
+    factors.split_off(1)
+}
+
 /// Finds the [`leaders`] of one set of hits after another, and prepares each matrix only once, when it is needed.
 pub(crate) struct SiteMatcher<'a> {
     motifs: &'a [Arc<Motif>],

@@ -16,6 +16,11 @@ pub(super) fn trimmed(line: &str) -> &str {
     line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}'))
 }
 
+/// The cell without the spaces and double quotes around it.
+pub(super) fn unquoted(cell: &str) -> &str {
+    cell.trim().trim_matches('"')
+}
+
 /// The cells that are not empty.
 pub(super) fn split(line: &str) -> Vec<&str> {
     // Most lines of a library are plain rows of numbers, which split faster as bytes.

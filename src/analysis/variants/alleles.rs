@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::alphabet::{Alphabet, Facing, Strand, reverse_complement};
-use crate::sequence::UNKNOWN;
+use crate::sequence::{UNKNOWN, window_starts};
 
 /// One form of the sequence around a variant, on the forward strand.
 #[derive(Debug, Clone, PartialEq)]
@@ -67,8 +67,9 @@ impl Allele {
     /// The starts of the windows of known letters that overlap the differing ones, or span the joint if there are none.
     #[inline]
     pub fn window_starts(&self, width: usize) -> Range<usize> {
-        let first = (self.differing.start + 1).saturating_sub(width).max(self.known.start);
-        let end = self.differing.end.min((self.known.end + 1).saturating_sub(width));
+        let known = window_starts(&self.known, width);
+        let first = (self.differing.start + 1).saturating_sub(width).max(known.start);
+        let end = self.differing.end.min(known.end);
         first..end.max(first)
     }
 

@@ -16,7 +16,7 @@ use self::batch::Batch;
 pub use self::design::{Design, LONGEST_SITE, Substitution, designs};
 use self::scorer::Precision;
 pub use self::scorer::{BestWindow, MotifScorer};
-use super::same_site::{MotifHit, SiteMatcher};
+use super::same_site::{MotifHit, SiteMatcher, other_factors};
 use crate::error::bail;
 use crate::motif::Motif;
 use crate::scan::{Cutoff, Search};
@@ -300,12 +300,7 @@ pub(crate) fn folded(effects: &[Effect], matcher: &SiteMatcher<'_>) -> Vec<Folde
 impl FoldedEffect {
     /// The names of the other factors, each once. `motifs` are those that the effects give by index.
     pub fn also<'a>(&self, motifs: &'a [Arc<Motif>]) -> Vec<&'a str> {
-        let mut names = vec![motifs[self.leader.motif].title()];
-        for name in self.look_alikes.iter().map(|effect| motifs[effect.motif].title()) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names.split_off(1)
+        let name = |effect: &Effect| motifs[effect.motif].title();
+        other_factors(&self.leader, &self.look_alikes, name).into_iter().map(name).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The cells of a row of regions, however a program, a person or a spreadsheet wrote them.
 
-use crate::formats::cells::is_grouped;
+use crate::formats::cells::{is_grouped, unquoted};
 
 /// No genome comes near this, and sums of such numbers cannot overflow.
 const LARGEST_POSITION: i64 = 1 << 60;
@@ -47,7 +47,7 @@ fn split_at(line: &str, is_delimiter: impl Fn(u8) -> bool) -> Vec<&str> {
     let mut cells = Vec::with_capacity(12);
     let mut start = 0;
     for end in outside_quotes(line, is_delimiter).chain([line.len()]) {
-        cells.push(line[start..end].trim().trim_matches('"'));
+        cells.push(unquoted(&line[start..end]));
         start = end + 1;
     }
     cells

@@ -5,6 +5,7 @@ use percent_encoding::percent_decode_str;
 use super::cells::{self, is_position, position};
 use super::{Form, Line, table};
 use crate::Result;
+use crate::formats::cells::unquoted;
 use crate::sequence::{Region, strand_named};
 use crate::text::excerpt;
 
@@ -22,10 +23,6 @@ fn columns(text: &str) -> Vec<&str> {
     }
     let delimiter = text.chars().find(|letter| [',', ';'].contains(letter)).unwrap_or(' ');
     text.splitn(9, delimiter).map(unquoted).collect()
-}
-
-fn unquoted(cell: &str) -> &str {
-    cell.trim().trim_matches('"')
 }
 
 /// Whether `line` has the columns of GFF, with a type where BED has its end.

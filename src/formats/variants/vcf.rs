@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::Variant;
 use crate::error::bail;
+use crate::formats::cells::unquoted;
 use crate::text::{counted, excerpt};
 use crate::{Error, Result};
 
@@ -68,7 +69,7 @@ impl Parser {
         self.padded.clear();
         for cell in line.split('\t').take(COLUMNS_READ) {
             // A spreadsheet puts quotes around several alleles.
-            self.padded.extend([cell.trim().trim_matches('"'), "\t"]);
+            self.padded.extend([unquoted(cell), "\t"]);
         }
         self.padded.push_str(".\t.\t.\n");
         noodles_vcf::io::Reader::new(self.padded.as_bytes()).read_record(&mut self.record).map_err(Error::new)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::hits::{HitIdentity, LocusHit, MotifHits};
-use crate::analysis::same_site::{MotifHit, leaders};
+use crate::analysis::same_site::{MotifHit, leaders, other_factors};
 use crate::motif::Motif;
 use crate::track::Arrow;
 
@@ -85,16 +85,9 @@ impl Site {
         arrow
     }
 
-    /// The best hit of each other factor. A palindrome's second strand, or a factor's second matrix, names none.
+    /// The best hit of each other factor.
     pub fn other_factors(&self) -> Vec<&LocusHit> {
-        let mut others: Vec<&LocusHit> = Vec::new();
-        for hit in &self.look_alikes {
-            let is_named = |other: &LocusHit| other.motif.title() == hit.motif.title();
-            if !is_named(&self.best) && !others.iter().copied().any(is_named) {
-                others.push(hit);
-            }
-        }
-        others
+        other_factors(&self.best, &self.look_alikes, |hit| hit.motif.title())
     }
 
     /// The names of [`Site::other_factors`], with `separator` between them.

@@ -138,7 +138,7 @@ impl Dialog for FilePicker {
         match key.code {
             KeyCode::Enter => return self.accept(context),
             KeyCode::Tab => self.complete(),
-            _ if context.keys.action(key) == Some(Action::Help) && self.list.field.text().is_empty() => {
+            _ if self.list.is_help(key, context) => {
                 context.ask(Command::Perform(Action::Help));
                 return Flow::Cancel;
             }

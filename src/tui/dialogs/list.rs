@@ -7,7 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::field::Field;
 use crate::text::grouped;
-use crate::tui::context::Handled;
+use crate::tui::actions::Action;
+use crate::tui::context::{Context, Handled};
 use crate::tui::draw::{Canvas, Target, centred, fit, page_around, shortened, take_left, take_top};
 
 /// A longer list gets a dialog of full height, and a count of its matches.
@@ -66,6 +67,11 @@ impl NarrowingList {
         let Some(rows) = distance(key, page) else { return Handled::No };
         self.move_by(rows);
         Handled::Yes
+    }
+
+    /// Whether `key` asks for help. Once something is typed, the same key is a letter of the text.
+    pub fn is_help(&self, key: KeyEvent, context: &Context<'_>) -> bool {
+        context.keys.action(key) == Some(Action::Help) && self.field.text().is_empty()
     }
 
     /// The height of a dialog that holds all choices, within reason.

@@ -147,7 +147,7 @@ impl Dialog for Picker {
         if key.code == KeyCode::Enter {
             return self.accept(context);
         }
-        if context.keys.action(key) == Some(Action::Help) && self.list.field.text().is_empty() {
+        if self.list.is_help(key, context) {
             context.ask(Command::Perform(Action::Help));
             return Flow::Cancel;
         }
