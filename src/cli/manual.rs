@@ -13,7 +13,7 @@ const SHELL: &str = "shell";
 
 pub fn completions_command() -> clap::Command {
     clap::Command::new("completions")
-        .about("Print a completion script for a shell")
+        .about("Print a script that lets your shell complete commands with Tab")
         .after_help("Example:\n  motifdeck completions bash > ~/.local/share/bash-completion/completions/motifdeck")
         .arg(Arg::new(SHELL).value_name("SHELL").required(true).value_parser(value_parser!(Shell)))
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod console;
+mod help;
 mod manual;
 mod replay;
 mod setting_flags;
@@ -23,21 +24,29 @@ const USAGE: &str = "motifdeck [MOTIFS [FASTA]...] [OPTIONS]
        motifdeck SESSION.toml
        motifdeck <COMMAND> ...";
 
-const EXAMPLES: &str = "\
-Examples:
-  motifdeck --demo                            the λ repressor on its phage
-  motifdeck jaspar:CTCF peaks.fa              open the workbench
-  motifdeck jaspar:fungi yeast.fa yeast.gtf   pick a gene, and see its promoter
-  motifdeck session.toml                      reopen a saved session
-  motifdeck scan iupac:TGASTCA genome.fa.gz   print hits as TSV
-  motifdeck help scan                         a command's options and examples
+const ABOUT: &str = "Find and study binding sites with position weight matrices";
 
-MOTIFS is a file, - (standard input), iupac:WORD, or jaspar: with an ID, a name, a taxon or all.";
+const EXAMPLES: &str = "\
+Without a command, motifdeck opens the workbench: a screen on which the hits
+follow every change that you make. Press ? there for its keys. A command prints
+a table instead, and `motifdeck help COMMAND` explains it.
+
+Examples:
+  motifdeck --demo                             tune a matrix, on an example
+  motifdeck jaspar:fungi yeast.fa yeast.gtf    see what could bind a promoter
+  motifdeck peaks.fa                           find what binds a set of peaks
+  motifdeck jaspar:CTCF peaks.fa               see the sites of one factor
+  motifdeck session.toml                       reopen saved work
+  motifdeck scan jaspar:CTCF peaks.fa          print the sites as a table
+
+MOTIFS is a file of matrices or aligned sites, a word such as iupac:TGASTCA, or
+part of the built-in JASPAR database: jaspar:CTCF, jaspar:MA0139.2,
+jaspar:vertebrates or jaspar:all. As a file name, - is standard input.";
 
 /// Runs the program on its arguments. The status is 0, 1 for bad input or a failed check, or 2 for bad usage.
 pub fn main() -> ExitCode {
     crate::memory::share_one_arena_if_limited();
-    match run(&program(Unused::Hidden).get_matches()) {
+    match run(&help::lay_out(program(Unused::Hidden)).get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is_broken_pipe() => ExitCode::SUCCESS,
         Err(error) => {
@@ -56,7 +65,7 @@ fn program(unused: Unused) -> clap::Command {
         .arg(setting_flags::motif_flag())
         .subcommands(COMMANDS.iter().map(|entry| study_command::describe(entry, unused)))
         .subcommands([replay::describe(), manual::completions_command(), manual::man_command()])
-        .about("A terminal workbench for position weight matrices")
+        .about(ABOUT)
         .version(env!("CARGO_PKG_VERSION"))
         .override_usage(USAGE)
         .after_help(EXAMPLES)

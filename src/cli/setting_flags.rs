@@ -51,7 +51,7 @@ fn flag(setting: Setting) -> Arg {
 
 pub fn motif_flag() -> Arg {
     let flag = Arg::new(MOTIF).long(MOTIF).value_name("ID_OR_NAME").action(ArgAction::Append);
-    flag.help("Take only the motifs with this ID or name; repeatable").help_heading(None)
+    flag.help("Use only the motifs with this ID or name. Give it again to add more").help_heading(None)
 }
 
 struct GivenSetting {

@@ -18,6 +18,9 @@ const FROM: &str = "from";
 const FASTA: &str = "fasta";
 const PLOT: &str = "plot";
 
+const MOTIFS_HELP: &str = "A file of matrices or aligned sites, a word such as iupac:TGASTCA, or built-in matrices \
+                           such as jaspar:CTCF, jaspar:MA0139.2 or jaspar:vertebrates. - is standard input";
+
 pub fn describe(entry: &CommandEntry, unused: Unused) -> clap::Command {
     let declaration = &entry.declaration;
     let command = clap::Command::new(declaration.name);
@@ -25,7 +28,8 @@ pub fn describe(entry: &CommandEntry, unused: Unused) -> clap::Command {
     let mut command = (entry.add_flags)(command);
 
     if let Some(plots) = declaration.plots {
-        command = command.arg(path_argument(PLOT, "FILE").long(PLOT).help(format!("Also draw {plots} as SVG")));
+        command =
+            command.arg(path_argument(PLOT, "FILE").long(PLOT).help(format!("Also draw {plots}, as an SVG file")));
     }
     if declaration.motifs != MotifsNeeded::None {
         command = command.arg(setting_flags::motif_flag());
@@ -40,18 +44,19 @@ fn path_argument(id: &'static str, value_name: &'static str) -> Arg {
 fn motifs_argument(declaration: &Declaration) -> Option<Arg> {
     Some(match declaration.motifs {
         MotifsNeeded::None => return None,
-        MotifsNeeded::AsGiven | MotifsNeeded::ToScoreWith => path_argument(MOTIFS, "MOTIFS")
-            .required(true)
-            .help("A matrix file, -, iupac:WORD, or jaspar: with an ID, a name, a taxon or all"),
+        MotifsNeeded::AsGiven | MotifsNeeded::ToScoreWith => {
+            path_argument(MOTIFS, "MOTIFS").required(true).help(MOTIFS_HELP)
+        }
         MotifsNeeded::ToStartFrom => {
-            path_argument(FROM, "MOTIFS").long(FROM).help("Refine this matrix instead of starting from nothing")
+            path_argument(FROM, "MOTIFS").long(FROM).help("Start from this matrix, and fit it to the sequences")
         }
     })
 }
 
 fn sequences_argument(declaration: &Declaration) -> Option<Arg> {
     let argument = path_argument(FASTA, "FASTA").action(ArgAction::Append).num_args(1..);
-    let argument = argument.help("FASTA, FASTQ or bare sequence, plain or gzipped; - is standard input");
+    let argument =
+        argument.help("The sequences, as FASTA, FASTQ, 2bit or bare letters, gzipped or not. - is standard input");
     match declaration.sequences {
         SequencesNeeded::None => None,
         SequencesNeeded::Optional => Some(argument),

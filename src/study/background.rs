@@ -11,14 +11,18 @@ use crate::formats::background::{self, Format};
 use crate::motif::Background;
 use crate::session::{BackgroundChoice, Setting, Settings};
 
-/// Estimate a background model of --order M from sequences
+/// Count the letters of sequences, to use as a background
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-#[command(after_help = "Both strands of DNA are counted unless --strand says otherwise.
+#[command(after_help = "\
+The background says how common each letter is where there is no site. With
+--order M, it also depends on the M letters before. Give the file that this
+writes to other commands as --background. Both strands of DNA are counted,
+unless --strand says otherwise.
 
 Example:
   motifdeck background promoters.fa --order 3 -o promoters.bg")]
 pub struct EstimateBackground {
-    /// How to write the model
+    /// The file format of the background
     #[arg(long, default_value = "meme", value_parser = one_of::<Format>())]
     pub format: Format,
 }

@@ -24,48 +24,53 @@ use crate::{Error, Result};
 /// Find new motifs, and test them against chance
 #[derive(Debug, Clone, PartialEq, clap::Args, Serialize, Deserialize)]
 #[command(group = clap::ArgGroup::new("sampler").args(["width", "from"]).multiple(true))]
-#[command(after_help = "Motifs are grown from enriched words, each to a width of its own from 6 to 30.
-With -w or --from, MotifSampler's Gibbs sampler runs instead.
-Trust a motif only if its p_value is under 0.05.
+#[command(after_help = "\
+Grows motifs of 6 to 30 letters from words that are unusually common, and names
+the JASPAR matrix most like each. With -w or --from, MotifSampler's Gibbs
+sampler is used instead. A search finds something in any input, so trust a
+motif only if its verdict is `significant` (p_value below 0.05).
 
 Examples:
+  # The three best motifs in a set of peaks
   motifdeck discover peaks.fa -n 3
-  motifdeck discover promoters.fa -w 10 --format meme -o found.meme --sites found.tsv
+  # One motif of 10 letters, saved with its sites
+  motifdeck discover genes.fa -w 10 --format meme -o found.meme --sites at.tsv
+  # Fit a known matrix to your own peaks
   motifdeck discover peaks.fa --from jaspar:MA0139.2")]
 #[serde(default, deny_unknown_fields)]
 pub struct Discover {
-    /// Run the Gibbs sampler for motifs of this width
+    /// Look for motifs of this width, with the Gibbs sampler
     #[arg(short, long, value_name = "W")]
     #[arg(value_parser = value_parser!(u16).range(1..=MAX_WIDTH as i64))]
     pub width: Option<u16>,
-    /// Motifs to find, each with the sites of the earlier ones masked
+    /// How many motifs to find. Each one's sites are hidden from the next search
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     pub number: u16,
-    /// The sampler's runs for each motif [default: 100, fewer on large inputs once the best find recurs; 10 with --from]
+    /// How often the sampler starts afresh for each motif [default: 100, fewer on large inputs once the best find recurs; 10 with --from]
     #[arg(short, long, value_name = "N", requires = "sampler", value_parser = value_parser!(u32).range(1..))]
     #[serde(skip)]
     pub runs: Option<u32>,
-    /// Letters that a later motif's sites may share with an earlier one's, in the sampler
+    /// How many letters the sampler lets a site share with a site of an earlier motif
     #[arg(short = 'x', long, value_name = "N", default_value_t = 1, requires = "sampler")]
     #[serde(skip)]
     pub overlap: u16,
-    /// A table, the matrices for another tool, or their logos
+    /// Write a summary table (tsv), logos (svg), or the matrices in another tool's format
     #[arg(long, default_value = "tsv", value_parser = MatrixOutput::parser())]
     #[serde(skip)]
     pub format: MatrixOutput,
-    /// Also write every site with its segment score W
+    /// Also write the sites of the motifs, with their scores, to this file
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     pub sites: Option<PathBuf>,
-    /// How to write the sites
+    /// The file format of --sites
     #[arg(long, value_name = "FORMAT", default_value = "tsv", value_parser = one_of::<sites::Format>())]
     #[serde(skip)]
     pub sites_format: sites::Format,
-    /// Skip the sampler's checks against chance, the shuffle and the p-value, which take longer than its search
+    /// Do not test the sampler's motifs against chance. This saves over half the time, but gives no p-value
     #[arg(long, requires = "sampler")]
     #[serde(skip)]
     pub no_shuffle: bool,
-    /// Start every run from random sites, as MotifSampler does, and none from common words
+    /// Start every run of the sampler from random sites, as MotifSampler does. By default, half start from common words
     #[arg(long, requires = "sampler")]
     #[serde(skip)]
     pub random_starts: bool,

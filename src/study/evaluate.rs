@@ -25,17 +25,21 @@ use crate::{Progress, Result};
 /// A long ranking is shown this many times as it grows.
 const PREVIEWS: usize = 20;
 
-/// Rank motifs by their enrichment in the sequences against a control
+/// Rank known motifs by their enrichment in your sequences
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(
-    after_help = "The control is other windows of the genome with --regions, and otherwise a shuffle with repeats masked.
-Trust the rows whose q_value is below 0.05 and whose explained_by is NA.
+#[command(after_help = "\
+Compares your sequences with a control: other promoters for --genes, other parts
+of the genome for --regions, and otherwise the same sequences shuffled. Trust
+the rows whose q_value is below 0.05. A row with an ID under explained_by only
+matches the sites of that better motif.
 
 Examples:
+  # Which factor binds these peaks?
   motifdeck evaluate jaspar:vertebrates peaks.fa | head
-  motifdeck evaluate jaspar:vertebrates genome.fa --regions peaks.narrowPeak --flank 100
-  motifdeck evaluate motif.meme bound.fa --control unbound.fa --plot roc.svg"
-)]
+  # The same with the genome as the control, which is fairer
+  motifdeck evaluate jaspar:vertebrates hg38.fa --regions peaks.bed --flank 100
+  # How well does one matrix tell bound from unbound?
+  motifdeck evaluate motif.meme bound.fa --control unbound.fa --plot roc.svg")]
 pub struct Evaluate {}
 
 impl Command for Evaluate {}

@@ -23,13 +23,18 @@ const BATCH: usize = 4096;
 /// The bars of a profile. Neighbouring windows that share one show their best.
 const PROFILE_BARS: usize = 600;
 
-/// MotifSampler's probability of 0 to M instances in each sequence
+/// Estimate how many sites each sequence holds
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(after_help = "Examples:
-  motifdeck instances jaspar:MA0139.2 peaks.fa -M 3 -p 0.9_0.25 --order 2
-  motifdeck instances motif.mtrx promoters.fa --background order3.bg --pseudocount none --segments")]
+#[command(after_help = "\
+Prints the probability that each sequence holds 0, 1, 2 or more sites, which
+MotifSampler calls instances. It needs no cutoff, so weak sites count too.
+
+Examples:
+  motifdeck instances jaspar:MA0139.2 peaks.fa
+  # Up to 3 sites, where 9 sequences in 10 are expected to have one
+  motifdeck instances jaspar:MA0139.2 peaks.fa -M 3 -p 0.9_0.25")]
 pub struct Instances {
-    /// Print every window's segment score W instead
+    /// Print the score of every position instead (MotifSampler's segment score W)
     #[arg(long)]
     pub segments: bool,
 }

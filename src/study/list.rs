@@ -15,16 +15,18 @@ use crate::session_file::Session;
 use crate::text::rounded;
 use crate::{Progress, Result};
 
-/// List the motifs of a collection as they were read
+/// List the motifs in a file or in the built-in JASPAR
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(
-    after_help = "Bits are those of the matrix after the pseudocount. JASPAR's matrices also have a class, family and species.
+#[command(after_help = "\
+Prints each motif's ID, name, width and consensus, and for JASPAR also its
+class, family and species. The column bits is the information in the matrix
+after the pseudocount is added.
 
 Examples:
+  # Was my file read as I meant it?
   motifdeck list streme.xml
-  motifdeck list jaspar:insects
-  motifdeck list jaspar:vertebrates,class=bZIP"
-)]
+  # Which bZIP factors does JASPAR have?
+  motifdeck list jaspar:vertebrates,class=bZIP")]
 pub struct ListMotifs {}
 
 impl Command for ListMotifs {}

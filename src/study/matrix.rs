@@ -19,17 +19,21 @@ use crate::session_file::Session;
 use crate::text::choice;
 use crate::{Progress, Result};
 
-/// Print a matrix at any stage, convert it, or draw its logo
+/// Print a matrix, convert it, or draw its logo
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(after_help = "Examples:
-  motifdeck matrix sites.txt --show probabilities --pseudocount none
+#[command(after_help = "\
+Examples:
+  # The counts behind a list of aligned sites
+  motifdeck matrix sites.txt --show counts
+  # A library for the MEME Suite
   motifdeck matrix jaspar:vertebrates --format meme -o vertebrates.meme
+  # A logo
   motifdeck matrix jaspar:MA0139.2 --format svg -o ctcf.svg")]
 pub struct ShowMatrix {
-    /// The numbers to print as TSV
+    /// Which numbers the table holds
     #[arg(long, default_value = "scores", value_parser = one_of::<Stage>())]
     pub show: Stage,
-    /// A table, the matrices for another tool, or their logos
+    /// Write a table (tsv), logos (svg), or another tool's format
     #[arg(long, default_value = "tsv", value_parser = MatrixOutput::parser())]
     pub format: MatrixOutput,
 }

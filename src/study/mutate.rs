@@ -20,13 +20,15 @@ use crate::session::{Request, Setting};
 use crate::text::{counted, excerpt, suggest};
 use crate::{Progress, Result};
 
-/// Design the smallest change that destroys one site, and no other
+/// Design a small mutation that destroys one site
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-#[command(after_help = "The site is destroyed once it fails the cutoff of `variants`, where auto is p ≤ 1e-3.
-The other motifs gain and lose hits as `scan` counts them. Designs without a new hit come first.
+#[command(after_help = "\
+Lists the smallest changes that take the site of --target below the cutoff,
+whose `auto` is p:1e-3 here. Those that create no site of the other MOTIFS come
+first, so give a whole library.
 
 Example:
-  motifdeck mutate jaspar:fungi yeast.fa --site II:431,199-431,204 --target PHO4")]
+  motifdeck mutate jaspar:fungi yeast.fa --site II:431199-431204 --target PHO4")]
 pub struct Mutate {
     /// The letters that may be changed, such as chr1:1,001-1,012
     #[arg(long, value_name = "CHR:START-END")]

@@ -11,7 +11,7 @@ use crate::session::{Document, Request, Setting};
 use crate::session_file::Session;
 use crate::text::suggest;
 
-/// The commands, in the order of `--help`.
+/// The commands, in the order of the manual page.
 pub(crate) const COMMANDS: &[CommandEntry] = &[
     CommandEntry::of::<Scan>(),
     CommandEntry::of::<ScoreWords>(),

@@ -13,11 +13,16 @@ use crate::session::Setting;
 use crate::text::{counted, excerpt};
 use crate::{Progress, Result};
 
-/// Score words, as they are written, with each motif of their length
+/// Score short sequences that you type
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-#[command(after_help = "Example:\n  motifdeck score sites.txt GAGGTAAAC --pseudocount none")]
+#[command(after_help = "\
+Each word is scored by every motif of the same length. It is read as written, so
+the other strand is not tried.
+
+Example:
+  motifdeck score sites.txt GAGGTAAAC TAGGTAAGT")]
 pub struct ScoreWords {
-    /// Words as wide as the motif
+    /// The sequences to score, each as long as the motif
     #[arg(value_name = "WORD", required = true)]
     pub words: Vec<String>,
 }

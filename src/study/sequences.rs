@@ -10,13 +10,17 @@ use crate::alphabet::Alphabet;
 use crate::formats::sequences::write_fasta;
 use crate::sequence::Sequences;
 
-/// Print the sequences or regions that the settings select, as FASTA
+/// Cut peaks or promoters out of a genome, as FASTA
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(after_help = "Each region reads in its own direction, under a header that --genomic reads back.
+#[command(after_help = "\
+A region on the minus strand is reverse-complemented. Each header holds the
+place in the genome, which other commands can read back with --genomic.
 
 Examples:
+  # 50 letters on each side of every summit
   motifdeck sequences hg38.fa --regions peaks.narrowPeak --flank 50 -o peaks.fa
-  motifdeck sequences hg38.2bit --regions chr11:5,226,000-5,228,000")]
+  # The promoters of two genes
+  motifdeck sequences yeast.fa --annotation yeast.gtf --genes PHO5,PHO84")]
 pub struct PrintSequences {}
 
 impl Command for PrintSequences {}

@@ -25,19 +25,23 @@ use crate::text::counted;
 const ALL_OF_JASPAR: &str = "jaspar:all";
 const LISTED_IN_THE_WORKBENCH: usize = 100;
 
-/// List the library's motifs that are most like each motif
+/// Find the known motifs that look most like yours
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-#[command(after_help = "offset is the motif's column, from 0, under which the match starts once turned to strand.
-p_value is the chance that an unrelated motif of the match's width is as similar, and q_value allows for the whole library.
+#[command(after_help = "\
+The column similarity runs from 0 to 1. Every motif has a best match, so trust
+one only if its q_value is below 0.05. The columns offset and strand say how the
+match lines up with your motif.
 
 Examples:
+  # Which factors bind this word?
   motifdeck similar iupac:TGASTCA
-  motifdeck discover peaks.fa -w 15 --format meme | motifdeck similar - jaspar:vertebrates --top 3")]
+  # The three closest vertebrate matrices for each motif of a file
+  motifdeck similar found.meme jaspar:vertebrates --top 3")]
 pub struct FindSimilar {
     /// The motifs to compare with
     #[arg(default_value = ALL_OF_JASPAR)]
     pub library: PathBuf,
-    /// Matches to list for each motif; 0 lists all
+    /// How many matches to list for each motif; 0 lists all
     #[arg(long, value_name = "N", default_value_t = 20)]
     pub top: usize,
     /// A session's open motifs, which join the library. A motif is then not listed as its own match.

@@ -34,20 +34,23 @@ const MAX_GAPS: RangeInclusive<i64> = 10..=1000;
 /// What `auto` means for the first motif. It is loose, because the two sites of a pair are often both weak.
 const FIRST_CUTOFF: Cutoff = Cutoff::P(5e-3);
 
-/// Find the motifs that lie at a preferred distance from each motif's best site
+/// Find partners that bind at a fixed distance from a motif
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-#[command(after_help = "Trust the rows whose q_value is below 0.05 and whose explained_by is NA.
-gap is the number of letters between the two sites. side and orientation are along the first motif.
---cutoff applies to the first motif, and auto is p:0.005 here.
+#[command(after_help = "\
+Takes your motif's best site in each sequence, and looks for other motifs beside
+it. The column gap is the number of letters between the two sites. Trust the
+rows whose q_value is below 0.05 and whose explained_by is NA. --cutoff applies
+to your motif only, and its `auto` is p:0.005 here.
 
 Examples:
   motifdeck spacing jaspar:POU5F1 peaks.fa | head
+  # Plant partners, with a plot of the gaps
   motifdeck spacing motif.meme peaks.fa --partners jaspar:plants --plot gaps.svg")]
 pub struct FindSpacings {
-    /// The motifs to look for beside it
+    /// The motifs to try as partners
     #[arg(long, value_name = "LIBRARY", default_value = "jaspar:vertebrates")]
     pub partners: PathBuf,
-    /// The widest gap to try, up to 1,000
+    /// The widest gap to try, in letters, up to 1,000
     #[arg(long, value_name = "N", default_value_t = USUAL_MAX_GAP, value_parser = clap::value_parser!(u16).range(MAX_GAPS))]
     pub max_gap: u16,
     /// A session's open motifs, if they are the partners in place of `partners`.

@@ -33,16 +33,20 @@ pub enum Swept {
     Cutoff,
 }
 
-/// Try the pseudocount or the cutoff over a log scale
+/// Try many pseudocounts or cutoffs, and mark the best
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
-#[command(after_help = "`best` is 1 for the pseudocount under which the matrix best predicts its own sites.
-With sequences, the hits are counted and the AUROC is measured at each point.
-With --over cutoff, `best` is 1 for the cutoff that best tells the sequences from their control.
+#[command(after_help = "\
+Prints a row for each value, with 1 in the column `best` for the best one. The
+best pseudocount is the one that best predicts a site left out of the matrix.
+The best cutoff is the one that best tells your sequences from a control.
 
 Examples:
+  # Which pseudocount suits these sites?
   motifdeck sweep sites.txt
-  motifdeck sweep sites.txt peaks.fa --pseudocount total:1 --plot sweep.svg
+  # The same, with the number of hits and the AUROC at each value
+  motifdeck sweep sites.txt peaks.fa --plot sweep.svg
+  # Which cutoff suits these peaks?
   motifdeck sweep jaspar:MA0139.2 peaks.fa --over cutoff")]
 pub struct SweepSetting {
     /// The setting to vary

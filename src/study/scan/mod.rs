@@ -41,21 +41,28 @@ const LETTERS_FOR_ALL_THREADS: usize = 1 << 25;
 /// The motifs that each thread is then given between two writes.
 const MOTIFS_PER_THREAD: usize = 8;
 
-/// Find every hit of the motifs in the sequences
+/// Find the sites of known motifs in sequences
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "\
+Prints a row for each hit: a place where a motif scores above the cutoff. Some
+hits arise by chance in any sequence, so compare their number with the one
+expected by chance, which is printed for a single motif.
+
+Examples:
+  # One factor in a genome, with a strict cutoff
   motifdeck scan jaspar:MA0139.2 genome.fa.gz --cutoff p:1e-5 -o ctcf.tsv
-  motifdeck scan motifs.meme genome.fa --regions peaks.narrowPeak --format bed
-  motifdeck scan jaspar:vertebrates promoter.fa --keep best-per-site --sort position
-  motifdeck scan sites.txt promoters.fa --upstream 500 --keep best-per-sequence --save-session run.toml")]
+  # Your own motifs inside peaks, for a genome browser
+  motifdeck scan motifs.meme genome.fa --regions peaks.bed --format bed
+  # All known factors in a promoter, with one row for each site
+  motifdeck scan jaspar:vertebrates promoter.fa --keep best-per-site")]
 pub struct Scan {
-    /// How to write the hits
+    /// The file format of the hits
     #[arg(long, default_value = "tsv", value_parser = one_of::<Format>())]
     pub format: Format,
     /// The order of the rows
     #[arg(long, default_value = "motif", value_name = "ORDER", value_parser = one_of::<RowOrder>())]
     pub sort: RowOrder,
-    /// Also save a session that replays this scan and opens in the workbench. It takes any other setting too
+    /// Also save this scan as a session, to repeat it or open it in the workbench. The settings of other commands may be given too, and are saved
     #[arg(long, value_name = "FILE")]
     pub save_session: Option<PathBuf>,
     /// Whether to leave out `region`, `rel_strand` and the factor's name in BED, as a session of format 1 did when its

@@ -39,24 +39,30 @@ const CHUNK: usize = 1024;
 /// Where every pair has a row, a chunk has at most this many.
 const ROWS_IN_A_CHUNK: usize = 1 << 15;
 
-/// Find the sites that variants create or destroy
+/// Find the sites that a variant creates or destroys
 #[derive(Debug, Clone, PartialEq, clap::Args, Serialize, Deserialize)]
-#[command(after_help = "Here the cutoff `auto` is p ≤ 1e-3. Rows come by variant, the largest change in odds first.
+#[command(after_help = "\
+Scores both alleles with each motif, and prints the sites that are gained, lost,
+stronger or weaker, with the largest change first. Any substitution changes some
+sites, so a row is a lead and no proof. --cutoff auto is p:1e-3 here.
 
 Examples:
-  motifdeck variants jaspar:vertebrates --variants 'CTGGGAGGGCCCGGA[G/A]GGGGCTGGGCCGGGG'
-  motifdeck variants jaspar:vertebrates hg38.fa --variants 'chr5:1295113:G>A' --keep best-per-site
-  motifdeck variants motifs.meme hg38.fa --variants calls.vcf.gz --regions peaks.bed --format vcf")]
+  # A variant with the letters around it needs no genome
+  motifdeck variants jaspar:GABPA --variants 'CTGGGAGGGCCCGGA[G/A]GGGGCTGGGCC'
+  # A variant by its position
+  motifdeck variants jaspar:vertebrates hg38.fa --variants 'chr5:1295113:G>A'
+  # Those variants of a VCF that lie in peaks
+  motifdeck variants motifs.meme hg38.fa --variants in.vcf --regions peaks.bed")]
 #[serde(default, deny_unknown_fields)]
 pub struct ScoreVariants {
-    /// How many times one allele's p-value must be the other's
+    /// Report a site only if its p-value changes at least this many times
     #[arg(long, value_name = "X", default_value_t = DEFAULT_MIN_RATIO, value_parser = ratio)]
     pub min_ratio: f64,
-    /// Print every pair of a variant and a motif, also those with the effect none
+    /// Print a row for every variant and motif, even where nothing changes
     #[arg(long)]
     #[serde(skip)]
     pub all: bool,
-    /// A table, or the variants as VCF with their effects in an INFO field
+    /// Write a table, or the variants as VCF with their effects in an INFO field
     #[arg(long, default_value = "tsv", value_parser = one_of::<EffectsFormat>())]
     #[serde(skip)]
     pub format: EffectsFormat,
