@@ -9,6 +9,7 @@ mod evidence_views;
 mod genes;
 mod locus;
 mod logo;
+mod manual;
 mod memory;
 mod pty;
 mod random_use;
