@@ -14,6 +14,8 @@ use svg::Document;
 use svg::node::element::{Circle, Group, Rectangle, Text};
 
 const CELL: (f64, f64) = (8.0, 16.0);
+/// The bits of a block's index are its quarters, row by row.
+const QUADRANTS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 const PAPER: &str = "#16181d";
 const INK: &str = "#d8dee9";
 
@@ -75,13 +77,21 @@ fn picture(screen: &vt100::Screen) -> Document {
                 let filled = f64::from(symbol as u32 - 0x2580) / 8.0 * CELL.1;
                 shapes = shapes.add(block(x, y + CELL.1 - filled, CELL.0, filled, &ink));
             }
-            symbol if "─│╭╮╰╯├┤".contains(symbol) => {
+            symbol if let Some(quarters) = QUADRANTS.chars().position(|quadrant| quadrant == symbol) => {
+                let (half_width, half_height) = (CELL.0 / 2.0, CELL.1 / 2.0);
+                for quarter in (0..4u8).filter(|quarter| quarters >> quarter & 1 == 1) {
+                    let left = x + half_width * f64::from(quarter % 2);
+                    let top = y + half_height * f64::from(quarter / 2);
+                    shapes = shapes.add(block(left, top, half_width, half_height, &ink));
+                }
+            }
+            symbol if "─│╭╮╰╯├┤┐┘".contains(symbol) => {
                 let (half, middle) = ((CELL.0 / 2.0, CELL.1 / 2.0), (x + CELL.0 / 2.0, y + CELL.1 / 2.0));
                 let arms = [
-                    ("─╮╯┤", (x, middle.1, half.0, 1.0)),
+                    ("─╮╯┤┐┘", (x, middle.1, half.0, 1.0)),
                     ("─╭╰├", (middle.0, middle.1, half.0, 1.0)),
-                    ("│╰╯├┤", (middle.0, y, 1.0, half.1)),
-                    ("│╭╮├┤", (middle.0, middle.1, 1.0, half.1)),
+                    ("│╰╯├┤┘", (middle.0, y, 1.0, half.1)),
+                    ("│╭╮├┤┐", (middle.0, middle.1, 1.0, half.1)),
                 ];
                 let own = arms.into_iter().filter(|arm| arm.0.contains(symbol));
                 shapes =

@@ -118,6 +118,15 @@ impl Model {
         table.ok_or_else(|| self.motif().lacks_counts(&format!("showing {stage}")))
     }
 
+    /// The height in bits of each letter of the logo that goes with `stage`, or `None` for weights.
+    pub fn logo_heights(&self, stage: Stage) -> Option<Table> {
+        if stage.logo_has_pseudocount() {
+            self.probabilities.as_ref().map(Probabilities::logo_heights)
+        } else {
+            self.prepared.counts.as_ref().map(|counts| counts.frequencies().logo_heights())
+        }
+    }
+
     /// The matrix as its source gave it.
     pub fn motif(&self) -> &Arc<Motif> {
         &self.prepared.motif

@@ -15,8 +15,15 @@ pub enum Stage {
     /// The PSSM.
     #[default]
     Scores,
-    /// Each letter's height in the logo, in bits.
+    /// Each letter's height in a logo of the probabilities, in bits.
     Information,
+}
+
+impl Stage {
+    /// A logo is of the counts, as in other tools, unless it stands for numbers that show the pseudocount's effect.
+    pub fn logo_has_pseudocount(self) -> bool {
+        matches!(self, Self::Probabilities | Self::Information)
+    }
 }
 
 /// How often each letter was seen at each position.

@@ -112,7 +112,7 @@ pub(super) fn write_converted(
     monitor: &Monitor<'_>,
 ) -> Result<()> {
     if format == Format::Svg {
-        return svg::write_logos(models, out);
+        return svg::write_logos(models, Stage::Counts, out);
     }
     let text = matrix::write(models, format, cutoff)?;
     monitor.warn_of_each(&matrix::conversion_notes(models, format));
@@ -135,10 +135,12 @@ struct Position<'a> {
 
 impl Report for MatrixReport {
     fn write(&self, out: &mut dyn Write, monitor: &Monitor<'_>) -> Result<()> {
-        if let MatrixOutput::Converted(format) = self.options.format {
-            return write_converted(&self.models, format, self.cutoff, out, monitor);
-        }
         let stage = self.options.show;
+        match self.options.format {
+            MatrixOutput::Converted(Format::Svg) => return svg::write_logos(&self.models, stage, out),
+            MatrixOutput::Converted(format) => return write_converted(&self.models, format, self.cutoff, out, monitor),
+            MatrixOutput::Table => {}
+        }
         let mut table = Table::<Position<'_>>::new()
             .column("motif_id", |row| text(row.motif_id))
             .column("position", |row| count(row.number));

@@ -1,7 +1,7 @@
 //! The one table of actions. It feeds the keys, the footer's hints, the help, the palette and the docs.
 
 macro_rules! actions {
-    ($($group:literal { $($action:ident $keys:literal $hint:literal $label:literal)* })*) => {
+    ($($group:tt { $($action:ident $keys:literal $hint:literal $label:literal)* })*) => {
         /// Something that a user can do outside text entry. Its name is the one in a user's `[keys]`.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumIter)]
         #[strum(serialize_all = "kebab-case")]
@@ -62,7 +62,27 @@ pub struct About {
     pub label: &'static str,
 }
 
+/// What a group of views answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Question {
+    /// Its name in the row of views.
+    pub word: &'static str,
+    /// The heading of its actions in menus and the help.
+    pub text: &'static str,
+}
+
+pub const SITES: Question = Question { word: "Sites", text: "Where are this motif's sites?" };
+pub const GENE: Question = Question { word: "Gene", text: "What binds at a gene or a variant?" };
+pub const PEAKS: Question = Question { word: "Peaks", text: "What do these peaks or promoters share?" };
+pub const QUALITY: Question = Question { word: "Quality", text: "How good is this matrix?" };
+pub const QUESTIONS: [Question; 4] = [SITES, GENE, PEAKS, QUALITY];
+
 actions! {
+    "Jobs" {
+        TuneMatrix        ""           "matrix"      "Tune a matrix: edit a motif and watch its hits follow"
+        OpenPromoter      ""           "promoter"    "A gene's promoter: which factors could bind there?"
+        OpenPeaks         ""           "peaks"       "A peak set: which motifs are enriched in it?"
+    }
     "Settings" {
         MorePseudocount   "+ ="        "pseudocount" "Raise the pseudocount by √2"
         LessPseudocount   "-"          "pseudocount" "Lower the pseudocount by √2"
@@ -91,6 +111,8 @@ actions! {
         MakePalindromic   "P"          "palindrome"  "Make the matrix palindromic"
         Trim              "T"          "trim"        "Trim weak flanks"
         Rebuild           "B"          "rebuild"     "Rebuild the matrix from marked hits"
+        Refine            "E"          "refine"      "Refine this matrix by Gibbs sampling"
+        JoinPair          "J"          "join"        "Join the motif and its selected partner into one matrix"
         NextGrid          "v"          "numbers"     "Show counts, probabilities, log-odds or information"
         RaiseCell         "i"          "count"       "Increase the selected cell"
         LowerCell         "d"          "count"       "Decrease the selected cell"
@@ -109,24 +131,31 @@ actions! {
         CopyAll           "Y"          "copy all"    "Copy all listed hits"
     }
     "Views" {
+        ChooseView        "5"          "all views"   "All views, by the question that they answer"
         NextView          "]"          "views"       "Next view"
         PreviousView      "["          "views"       "Previous view"
-        ShowHits          "H"          "hits"        "Hits"
+    }
+    { SITES.text } {
+        ShowHits          "H"          "hits"        "Hits: every site that passes the cutoff"
+        ShowChanges       "c"          "changes"     "Changes: hits lost and gained by the last change"
+        ShowScores        ""           "scores"      "Scores: their distribution, against chance"
+        ShowMap           "M"          "map"         "Map of hits along the sequences"
+    }
+    { GENE.text } {
         ShowLocus         "0"          "locus"       "Locus: all open motifs along one promoter or sequence"
         ShowVariants      "9"          "variants"    "Variants: the sites that a mutation or SNP creates or destroys"
-        ShowChanges       "c"          "changes"     "Changes: hits lost and gained"
-        ShowScores        ""           "scores"      "Score distribution against the background"
-        ShowMap           "M"          "map"         "Map of hits along the sequences"
-        ShowSequences     "W"          "sequences"   "Sequences: segment scores W and Pr(x|S)"
-        ShowEvaluation    "e"          "evaluate"    "Evaluate against a control: ROC, enrichment, centrality"
-        ShowSweep         "w"          "sweep"       "Sweep the pseudocount"
-        SweepCutoff       "C"          "cutoffs"     "Sweep the cutoff against a control"
-        RankLibrary       "L"          "library"     "Rank a library by enrichment"
-        ShowSimilar       "~"          "similar"     "Similar motifs"
-        ShowSpacing       "V"          "spacing"     "Spacing: partners at a preferred distance"
-        JoinPair          "J"          "join"        "Join the motif and its selected partner into one matrix"
+    }
+    { PEAKS.text } {
+        RankLibrary       "L"          "library"     "Library: rank known motifs by enrichment"
         Discover          "D"          "discover"    "Discover new motifs"
-        Refine            "E"          "refine"      "Refine this matrix by Gibbs sampling"
+        ShowSpacing       "V"          "spacing"     "Spacing: partners at a preferred distance"
+        ShowSequences     "W"          "sequences"   "Sequences: how likely each is to hold a site"
+    }
+    { QUALITY.text } {
+        ShowEvaluation    "e"          "evaluate"    "Evaluate: does it tell the sequences from a control?"
+        ShowSweep         "w"          "sweep"       "Sweep the pseudocount, to find the best"
+        SweepCutoff       "C"          "cutoffs"     "Sweep the cutoff against a control"
+        ShowSimilar       "~"          "similar"     "Similar motifs: which known factor is it like?"
     }
     "Locus" {
         ZoomIn            ")"          "zoom"        "Zoom in, towards the letters"
@@ -171,7 +200,7 @@ actions! {
         Last              "end G"      "last"        "To the last"
     }
     "Workbench" {
-        Palette           ":"          "commands"    "Command palette"
+        Palette           ":"          "commands"    "Command palette: find any action by what you call it"
         Help              "? f1"       "help"        "Help"
         Zoom              "z"          "zoom"        "Zoom the pane to the whole screen"
         NextTheme         ""           "theme"       "Next theme"

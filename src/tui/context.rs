@@ -163,7 +163,7 @@ impl Hint {
     }
 
     pub fn views() -> Self {
-        Self::pair(Action::PreviousView, Action::NextView, "views")
+        Self::named(Action::ChooseView, "views")
     }
 
     pub fn back() -> Self {

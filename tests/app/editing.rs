@@ -140,7 +140,7 @@ fn several_matrices_typed_into_the_editor_become_several_motifs() {
 #[test]
 fn a_discovered_motif_enters_the_editor_as_a_step_that_can_be_undone() {
     let mut driver = Driver::sample("motifsampler");
-    driver.keys("E<enter>").shows("  TTGCGTCATCAC  ").shows("aligned sites").keys("u").shows("NNGCGTCANNNN");
+    driver.keys("E<enter>").shows("· TTGCGTCATCAC ").shows("aligned sites").keys("u").shows("NNGCGTCANNNN");
 }
 
 #[test]

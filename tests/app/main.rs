@@ -11,6 +11,7 @@ mod locus;
 mod logo;
 mod manual;
 mod memory;
+mod menus;
 mod pty;
 mod random_use;
 mod regions;

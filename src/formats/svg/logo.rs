@@ -4,7 +4,7 @@ use svg::node::element::{Group, Path};
 
 use super::panel::{self, Extent, short};
 use crate::alphabet::Alphabet;
-use crate::motif::Model;
+use crate::motif::{Model, Stage};
 use crate::plot::{Axis, Tick, motif_label};
 
 const COLUMN_WIDTH: f64 = 30.0;
@@ -13,27 +13,32 @@ const LOWEST_LETTER: f64 = 0.1;
 /// By [`Alphabet::family`].
 const COLOURS: [&str; 5] = ["#109648", "#255c99", "#f7a800", "#d62839", "#444444"];
 
-fn title(model: &Model) -> String {
-    motif_label(model.motif())
+fn title(model: &Model, stage: Stage) -> String {
+    let label = motif_label(model.motif());
+    if stage.logo_has_pseudocount() {
+        format!("{label}, with pseudocount {}", model.prepared.pseudocount)
+    } else {
+        label
+    }
 }
 
-pub fn extent(model: &Model) -> Extent {
+pub fn extent(model: &Model, stage: Stage) -> Extent {
     let height = if model.alphabet().is_protein() { 200.0 } else { 140.0 };
-    let extent = Extent::new(&title(model), COLUMN_WIDTH * model.width() as f64, height);
+    let extent = Extent::new(&title(model, stage), COLUMN_WIDTH * model.width() as f64, height);
     // The label of the axis is wider than the narrowest logos.
     Extent { reach: extent.reach.max(extent.width / 2.0 + 50.0), ..extent }
 }
 
-pub fn draw(model: &Model) -> Group {
+pub fn draw(model: &Model, stage: Stage) -> Group {
     let alphabet = model.alphabet();
-    let extent = extent(model);
+    let extent = extent(model, stage);
     let x_axis = Axis::new("position in the motif", 0.5, model.width() as f64 + 0.5);
     let y_axis = Axis::new("information (bits)", 0.0, libm::log2(alphabet.size() as f64));
     let ticks = (1..=model.width()).map(|position| Tick { value: position as f64, label: position.to_string() });
-    let mut group = panel::frame(&title(model), extent, &x_axis, ticks.collect(), &y_axis);
+    let mut group = panel::frame(&title(model, stage), extent, &x_axis, ticks.collect(), &y_axis);
 
-    let Some(probabilities) = &model.probabilities else { return group };
-    for (position, bits) in probabilities.logo_heights().columns().enumerate() {
+    let Some(logo) = model.logo_heights(stage) else { return group };
+    for (position, bits) in logo.columns().enumerate() {
         let heights: Vec<f64> = bits.iter().map(|&bits| y_axis.share(bits) * extent.height).collect();
         let mut codes: Vec<usize> = (0..heights.len()).filter(|&code| heights[code] > LOWEST_LETTER).collect();
         codes.sort_by(|&a, &b| heights[a].total_cmp(&heights[b]));

@@ -17,7 +17,7 @@ use svg::node::element::Group;
 
 use self::panel::{Extent, INK};
 use crate::Result;
-use crate::motif::Model;
+use crate::motif::{Model, Stage};
 use crate::plot::Plot;
 use crate::track::Track;
 
@@ -28,18 +28,18 @@ const RIGHT_MARGIN: f64 = 18.0;
 const BOTTOM_MARGIN: f64 = 46.0;
 const NARROWEST_PANEL: f64 = 60.0;
 
-/// Writes the sequence logos of `models`, one under another. If one of them has no logo, nothing is written.
-pub fn write_logos(models: &[Arc<Model>], out: &mut (impl Write + ?Sized)) -> Result<()> {
-    for piece in logo_pieces(models)? {
+/// Writes the sequence logos that go with `stage`, one under another. If a model has no logo, nothing is written.
+pub fn write_logos(models: &[Arc<Model>], stage: Stage, out: &mut (impl Write + ?Sized)) -> Result<()> {
+    for piece in logo_pieces(models, stage)? {
         out.write_all(piece.as_bytes())?;
     }
     Ok(())
 }
 
-/// What [`write_logos`] writes, as text.
+/// The logos of the counts, as text.
 pub fn logos(models: &[Arc<Model>]) -> Result<String> {
     let mut text = String::new();
-    for piece in logo_pieces(models)? {
+    for piece in logo_pieces(models, Stage::Counts)? {
         // Left to itself, a string would ask for up to twice the room that it needs.
         crate::memory::fallibly(|| text.try_reserve_exact(piece.len()))?;
         text.push_str(&piece);
@@ -58,12 +58,12 @@ pub fn locus(track: &Track) -> String {
     pieces(vec![layout.extent()], once(layout.draw())).collect()
 }
 
-fn logo_pieces(models: &[Arc<Model>]) -> Result<impl Iterator<Item = String>> {
+fn logo_pieces(models: &[Arc<Model>], stage: Stage) -> Result<impl Iterator<Item = String>> {
     for model in models {
         model.motif().counts_for("a logo", None)?;
     }
-    let extents = models.iter().map(|model| logo::extent(model)).collect();
-    Ok(pieces(extents, models.iter().map(|model| logo::draw(model))))
+    let extents = models.iter().map(|model| logo::extent(model, stage)).collect();
+    Ok(pieces(extents, models.iter().map(move |model| logo::draw(model, stage))))
 }
 
 /// The text of a picture in pieces: its opening, each panel, and its end.

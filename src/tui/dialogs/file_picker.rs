@@ -151,8 +151,13 @@ impl Dialog for FilePicker {
 
     fn paste(&mut self, text: &str, _: &mut Context<'_>) -> Handled {
         let Some(line) = one_line(text) else { return Handled::No };
-        self.list.field.paste(&line);
-        self.narrow();
+        // A whole path does not continue the folder that the picker started in.
+        if line.starts_with('/') || line.starts_with("~/") {
+            self.set_text(&line);
+        } else {
+            self.list.field.paste(&line);
+            self.narrow();
+        }
         Handled::Yes
     }
 

@@ -1,4 +1,4 @@
-//! Every key, by group.
+//! What the panes and their words mean, and every key by group.
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::Rect;
@@ -9,8 +9,24 @@ use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Dialog, Flow, Hint, Scene};
 use crate::tui::draw::{Canvas, Target, centred, fit, scrolled, take_left};
 
-const COLUMN_WIDTH: u16 = 72;
+const COLUMN_WIDTH: u16 = 78;
 const KEYS_WIDTH: usize = 10;
+
+const PANES: [(Action, &str); 4] = [
+    (Action::MatrixPane, "Matrix: the motif as text. Enter edits it."),
+    (Action::SettingsPane, "Settings: ↑ and ↓ choose one, ← and → change it."),
+    (Action::PssmPane, "PSSM: the logo, and what each letter adds to a score."),
+    (Action::HitsPane, "The hits, or another view of the results."),
+];
+
+const WORDS: [(&str, &str); 6] = [
+    ("hit", "A stretch of sequence whose score passes the cutoff."),
+    ("by chance", "As many hits as random sequence like yours would have."),
+    ("p", "The chance that one random stretch scores as high."),
+    ("q", "The share of results this good that chance explains."),
+    ("control", "Sequences without the sites, to compare yours with."),
+    ("AUROC", "1 tells yours from the control perfectly, 0.5 not at all."),
+];
 
 #[derive(Default)]
 pub struct Help {
@@ -26,23 +42,36 @@ pub fn close_and_perform(action: Action, context: &mut Context<'_>) -> Flow {
 }
 
 fn lines(canvas: &Canvas<'_>) -> Vec<Line<'static>> {
+    let heading = |text: &str| Line::styled(format!(" {text}"), canvas.theme.heading);
+    let row = |first: Span<'static>, text: &'static str| Line::from(vec!["  ".into(), first, text.into()]);
+
+    let mut lines = vec![heading("Panes")];
+    lines.extend(PANES.map(|(action, text)| row(keys_of(canvas, action), text)));
+    let ways_on = [Action::ChooseView, Action::Palette];
+    lines.extend(ways_on.map(|action| row(keys_of(canvas, action), action.about().label)));
+    lines.push(row(
+        canvas.quiet(fit("paste", KEYS_WIDTH)),
+        "A matrix, sequences, genes, a variant or a path, at any time",
+    ));
+    lines.extend([Line::default(), heading("Words")]);
+    lines.extend(WORDS.map(|(word, text)| row(canvas.quiet(fit(word, KEYS_WIDTH)), text)));
+
     let actions: Vec<Action> = Action::iter().collect();
-    let mut lines = Vec::new();
     for group in actions.chunk_by(|a, b| a.about().group == b.about().group) {
-        lines.push(Line::styled(format!(" {}", group[0].about().group), canvas.theme.heading));
-        for &action in group {
-            let keys: Vec<String> = canvas.keys.keys(action).collect();
-            let keys = if keys.is_empty() {
-                canvas.quiet(fit(&canvas.keys.way_to(Action::Palette), KEYS_WIDTH))
-            } else {
-                Span::styled(fit(&keys.join(" "), KEYS_WIDTH), canvas.theme.key)
-            };
-            lines.push(Line::from(vec!["  ".into(), keys, action.about().label.into()]));
-        }
-        lines.push(Line::default());
+        lines.extend([Line::default(), heading(group[0].about().group)]);
+        lines.extend(group.iter().map(|&action| row(keys_of(canvas, action), action.about().label)));
     }
-    lines.push(" A paste works at any time: a matrix, sequences or a path.".into());
     lines
+}
+
+/// An action without a key is reached through the palette.
+fn keys_of(canvas: &Canvas<'_>, action: Action) -> Span<'static> {
+    let keys: Vec<String> = canvas.keys.keys(action).collect();
+    if keys.is_empty() {
+        canvas.quiet(fit(&canvas.keys.way_to(Action::Palette), KEYS_WIDTH))
+    } else {
+        Span::styled(fit(&keys.join(" "), KEYS_WIDTH), canvas.theme.key)
+    }
 }
 
 impl Dialog for Help {
@@ -50,7 +79,7 @@ impl Dialog for Help {
         let lines = lines(canvas);
         let columns = (body.width.saturating_sub(2) / COLUMN_WIDTH).clamp(1, 3);
         let width = (columns * COLUMN_WIDTH + 2).max(80);
-        let mut inside = canvas.dialog(centred(body, width, body.height), "Keys");
+        let mut inside = canvas.dialog(centred(body, width, body.height), "Help");
 
         let height = usize::from(inside.height);
         let room = height * usize::from(columns);

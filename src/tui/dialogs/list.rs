@@ -28,11 +28,28 @@ pub struct NarrowingList {
     matches: Vec<usize>,
     /// The row among the matches. `None` while Enter would take the text as it is typed.
     pub cursor: Option<usize>,
+    /// They are shown until something is typed.
+    pub headings: Vec<Heading>,
+}
+
+pub struct Heading {
+    pub text: &'static str,
+    /// The index of the first choice under it.
+    pub first: usize,
+}
+
+/// What a row of the list shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Heading(&'static str),
+    /// An index into the matches.
+    Match(usize),
 }
 
 impl NarrowingList {
     pub fn new(title: impl Into<String>, field: Field, choices: Vec<Choice>) -> Self {
-        Self { title: title.into(), field, matches: (0..choices.len()).collect(), choices, cursor: None }
+        let matches = (0..choices.len()).collect();
+        Self { title: title.into(), field, matches, choices, cursor: None, headings: Vec::new() }
     }
 
     pub fn matches(&self) -> impl ExactSizeIterator<Item = &Choice> + Clone {
@@ -76,7 +93,11 @@ impl NarrowingList {
 
     /// The height of a dialog that holds all choices, within reason.
     pub fn height(&self) -> u16 {
-        if self.choices.len() > SHORT_LIST { FULL_HEIGHT } else { self.choices.len() as u16 + 3 }
+        if self.choices.len() > SHORT_LIST {
+            FULL_HEIGHT
+        } else {
+            (self.choices.len() + self.headings.len()) as u16 + 3
+        }
     }
 
     /// Draws the dialog and its text, and returns the room for the rows.
@@ -85,10 +106,29 @@ impl NarrowingList {
         draw_search_frame(canvas, body, height, &self.title, &self.field, count)
     }
 
+    fn rows(&self) -> Vec<Row> {
+        let mut rows: Vec<Row> = (0..self.matches.len()).map(Row::Match).collect();
+        if self.field.text().trim().is_empty() {
+            for heading in self.headings.iter().rev() {
+                rows.insert(heading.first, Row::Heading(heading.text));
+            }
+        }
+        rows
+    }
+
     pub fn draw_rows(&self, canvas: &mut Canvas<'_>, mut area: Rect) {
         let width = usize::from(area.width);
         canvas.landmarks.page = area.height.into();
-        for row in page_around(self.matches.len(), self.cursor.unwrap_or(0), area.height.into()) {
+        let rows = self.rows();
+        let selected = rows.iter().position(|&row| Some(row) == self.cursor.map(Row::Match)).unwrap_or(0);
+        for &row in &rows[page_around(rows.len(), selected, area.height.into())] {
+            let row = match row {
+                Row::Match(row) => row,
+                Row::Heading(text) => {
+                    canvas.line(&mut area, canvas.heading(format!(" {text}")));
+                    continue;
+                }
+            };
             let choice = &self.choices[self.matches[row]];
             let is_selected = self.cursor == Some(row);
             let detail = format!(" {} ", shortened(&choice.detail, width / 2).trim_end());

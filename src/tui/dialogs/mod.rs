@@ -10,6 +10,7 @@ mod list;
 mod picker;
 mod prompt;
 mod question;
+mod search;
 mod text_editor;
 
 pub use field::{looks_like_a_path, one_line, text_area, typed_path};

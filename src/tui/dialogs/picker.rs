@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent};
+use indexmap::IndexSet;
 use ratatui::layout::{Margin, Rect};
+use ratatui::text::Line;
 
 use super::field::{Field, looks_like_a_path, one_line};
-use super::list::{Choice, NarrowingList};
+use super::list::{Choice, Heading, NarrowingList};
+use super::search::{Searchable, search};
 use crate::formats::variants::looks_typed;
 use crate::motif::Motif;
 use crate::session::account;
@@ -21,24 +24,40 @@ type Preview = Box<dyn Fn() -> Option<Arc<Motif>>>;
 
 pub struct Item {
     choice: Choice,
+    heading: Option<&'static str>,
     effect: Effect,
 }
 
 struct Effect {
     command: Option<Command>,
     preview: Option<Preview>,
-    /// More about the item, which is found only by its exact words.
     description: String,
+    words: Searchable,
 }
 
 impl Item {
     pub fn new(label: impl Into<String>, detail: impl Into<String>, command: Command) -> Self {
         let choice = Choice { label: label.into(), detail: detail.into() };
-        Self { choice, effect: Effect { command: Some(command), preview: None, description: String::new() } }
+        let shown = format!("{} {}", choice.label, choice.detail).to_lowercase();
+        let words = Searchable { shown, related: String::new() };
+        let effect = Effect { command: Some(command), preview: None, description: String::new(), words };
+        Self { choice, heading: None, effect }
     }
 
-    /// The description is shown under the list while the item is selected, and its words find the item.
+    /// Items that follow each other under one heading share it.
+    pub fn under(self, heading: &'static str) -> Self {
+        Self { heading: Some(heading), ..self }
+    }
+
+    /// These words find the item too.
+    pub fn also_called(mut self, words: &str) -> Self {
+        self.effect.words.related += &format!(" {}", words.to_lowercase());
+        self
+    }
+
+    /// The description is shown under the item's logo, and its words find the item.
     pub fn described(mut self, description: String) -> Self {
+        self = self.also_called(&description);
         self.effect.description = description;
         self
     }
@@ -54,48 +73,53 @@ pub struct Picker {
     list: NarrowingList,
     /// One for each choice.
     effects: Vec<Effect>,
+    /// Whether a label is also found by some of its letters, as `FOS::JUN` is by `fosjun`.
+    has_names: bool,
+    /// What stands above it when it has the screen to itself.
+    welcome: Option<&'static str>,
 }
 
 impl Picker {
     pub fn new(title: &str, items: impl IntoIterator<Item = Item>) -> Self {
-        let (choices, effects) = items.into_iter().map(|item| (item.choice, item.effect)).unzip();
+        let mut choices = Vec::new();
+        let mut effects = Vec::new();
+        let mut headings: Vec<Heading> = Vec::new();
+        for item in items {
+            if let Some(text) = item.heading.filter(|&text| headings.last().is_none_or(|last| last.text != text)) {
+                headings.push(Heading { text, first: choices.len() });
+            }
+            choices.push(item.choice);
+            effects.push(item.effect);
+        }
         let mut list = NarrowingList::new(title, Field::suggesting(""), choices);
         list.cursor = Some(0);
-        Self { list, effects }
+        list.headings = headings;
+        Self { list, effects, has_names: false, welcome: None }
+    }
+
+    /// A picker of names, which people abbreviate and misremember.
+    pub fn of_names(title: &str, items: impl IntoIterator<Item = Item>) -> Self {
+        Self { has_names: true, ..Self::new(title, items) }
+    }
+
+    /// It hides the panes, and has `welcome` above it.
+    pub fn alone_under(self, welcome: &'static str) -> Self {
+        Self { welcome: Some(welcome), ..self }
     }
 
     fn narrow(&mut self) {
         let typed = self.list.field.text().trim().to_owned();
-        let choices = &self.list.choices;
-        let matches = if typed.is_empty() {
-            (0..choices.len()).collect()
-        } else {
-            let text_of = |choice: &Choice| format!("{} {}", choice.label, choice.detail).to_lowercase();
-            let texts: Vec<String> = choices.iter().map(text_of).collect();
+        let words = self.effects.iter().map(|effect| &effect.words);
+        let mut matches = search(words.clone(), &typed);
+        if self.has_names && !typed.is_empty() {
+            let names: Vec<&str> = words.map(|words| words.shown.as_str()).collect();
             let mut matcher = frizbee::Matcher::from_query(&typed.to_lowercase(), &frizbee::Config::default());
-            let loose = matcher.match_list(&texts).iter().map(|found| found.index as usize).collect();
-            self.with_described(loose, &texts, &typed.to_lowercase())
-        };
+            let mut all: IndexSet<usize> = matches.into_iter().collect();
+            all.extend(matcher.match_list(&names).iter().map(|found| found.index as usize));
+            matches = all.into_iter().collect();
+        }
         self.list.narrow_to(matches, &typed);
         self.list.cursor = Some(0);
-    }
-
-    /// Adds the items that have every typed word if their description counts. They come after the items that have
-    /// them without it, and before those that only resemble them.
-    fn with_described(&self, loose: Vec<usize>, texts: &[String], typed: &str) -> Vec<usize> {
-        let has_words = |text: &str| typed.split_whitespace().all(|word| text.contains(word));
-        let is_described = |index: &usize| {
-            let text = &texts[*index];
-            !has_words(text) && has_words(&format!("{text} {}", self.effects[*index].description.to_lowercase()))
-        };
-        let described: Vec<usize> = (0..texts.len()).filter(is_described).collect();
-        if described.is_empty() {
-            return loose;
-        }
-        let (exact, mut rest): (Vec<usize>, Vec<usize>) =
-            loose.into_iter().partition(|&index| has_words(&texts[index]));
-        rest.retain(|index| described.binary_search(index).is_err());
-        [exact, described, rest].concat()
     }
 
     fn accept(&mut self, context: &mut Context<'_>) -> Flow {
@@ -117,7 +141,14 @@ impl Picker {
 
 impl Dialog for Picker {
     fn draw(&self, canvas: &mut Canvas<'_>, body: Rect, _: &Scene<'_>) {
+        if self.welcome.is_some() {
+            canvas.blank(body);
+        }
         let mut inside = self.list.draw_frame(canvas, body, self.list.height());
+        // The border, the line to type in and a blank row lie between the two.
+        if let Some((welcome, y)) = self.welcome.zip(inside.y.checked_sub(4).filter(|&y| y >= body.y)) {
+            canvas.render(Line::from(welcome).centered(), Rect { y, height: 1, ..body });
+        }
         if let Some(motif) = self.previewed() {
             let mut room = inside.inner(Margin::new(1, 0));
             if let Some(description) = self.description() {

@@ -1,21 +1,25 @@
-//! One position of a sequence logo in character cells, at eight steps of height to a row.
+//! One position of a sequence logo in character cells, at two steps of height to a row.
 //!
-//! A cell can show two colours, and a partly filled one only one, so not every letter can get its share. The stack
-//! always has its true height and the consensus letter on top. Each other letter gets as much of its share as the cells
-//! can show, and never more. The consensus letter takes what is left.
+//! Where there is room, each letter is a shape that is stretched to its height, as in print. In a narrow logo it is a
+//! band of colour with its name written in it.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::glyph::glyph;
 use crate::alphabet::Alphabet;
 use crate::tui::theme::Theme;
 
-const STEPS_PER_CELL: usize = 8;
-/// The block that fills a cell from below to each number of steps.
-const BLOCKS: [&str; STEPS_PER_CELL + 1] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
-/// A band of at most this many steps says less than the name of the consensus letter, and gives way to it.
-const SLIVER: usize = 2;
+const STEPS_PER_CELL: usize = 2;
+/// A letter needs this many cells across to have a shape.
+const NARROWEST_SHAPE: u16 = 3;
+/// A lower letter is easier to read as type, if it has a cell to itself.
+const LOWEST_SHAPE: usize = 3;
+/// The top letter is the one to be read, so it counts as having lost this much more by rounding than it has.
+const FAVOUR: f64 = 0.3;
+/// The block for each set of quarters: 1 and 2 are the upper ones, 4 and 8 the lower ones.
+const QUADRANTS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 
 /// One position of a logo.
 #[derive(Debug, Clone, Copy)]
@@ -23,157 +27,134 @@ pub struct Stack<'a> {
     pub alphabet: Alphabet,
     /// Each letter's height in bits, in the alphabet's order.
     pub heights: &'a [f64],
-    /// The letter that is written under this position.
+    /// The letter that is written under this position. It goes on top of those that it ties with.
     pub consensus: char,
 }
 
-/// One row of a stack.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct StackCell {
-    /// A block that rises from the bottom of the cell, or a space.
-    pub symbol: &'static str,
-    /// The letter whose colour the block has.
-    pub foreground: Option<char>,
-    /// The letter whose colour fills the rest of the cell.
-    pub background: Option<char>,
-}
-
 /// The part of a stack that one letter has.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 struct Band {
     letter: char,
     steps: usize,
 }
 
+/// Half a row of a stack.
+struct Step {
+    band: Band,
+    /// Two to a cell.
+    pixels: Vec<bool>,
+}
+
 impl Stack<'_> {
-    /// The cells from the bottom up, where `rows` stand for the most bits that a position can hold.
-    pub fn cells(&self, rows: u16) -> Vec<StackCell> {
-        let full_height = usize::from(rows) * STEPS_PER_CELL;
-        let steps_per_bit = full_height as f64 / libm::log2(self.alphabet.size() as f64);
-        let bits: f64 = self.heights.iter().sum();
-        let height = ((bits * steps_per_bit).round() as usize).min(full_height);
-
-        // The letter of each step, from the bottom up. Each minor letter goes in under the larger ones.
-        let mut steps = vec![self.consensus; height];
-        for share in self.minor_shares(steps_per_bit) {
-            for size in (1..=share.steps.min(height)).rev() {
-                let raised = with_band_under(&steps, Band { steps: size, ..share });
-                let hides_the_name = size <= SLIVER && self.is_named(&steps) && !self.is_named(&raised);
-                if fits_in_cells(&raised) && self.consensus_leads(&raised) && !hides_the_name {
-                    steps = raised;
-                    break;
-                }
-            }
-        }
-        steps.chunks(STEPS_PER_CELL).map(StackCell::of_steps).collect()
-    }
-
     /// Paints the stack as wide as `area`, whose height stands for the most bits that a position can hold.
     pub fn draw(&self, frame: &mut Buffer, area: Rect, theme: &Theme) {
         let area = area.intersection(frame.area);
         if area.is_empty() {
             return;
         }
-        for (cell, y) in self.cells(area.height).into_iter().zip((area.top()..area.bottom()).rev()) {
-            let (symbol, style) = cell.painted(self.alphabet, theme);
-            for x in area.left()..area.right() {
-                frame[(x, y)].set_symbol(symbol).set_style(style);
-            }
-            if let Some(letter) = cell.name() {
-                frame[(area.x + area.width / 2, y)].set_char(letter).set_style(style.bold());
+        let has_shapes = area.width >= NARROWEST_SHAPE;
+        let mut steps = Vec::new();
+        for band in self.bands(area.height) {
+            let width = 2 * usize::from(area.width);
+            let rows =
+                if has_shapes { glyph(band.letter, width, band.steps) } else { vec![vec![true; width]; band.steps] };
+            steps.extend(rows.into_iter().rev().map(|pixels| Step { band, pixels }));
+        }
+
+        // The top letter may be written above the cell that its lower half lies in.
+        let is_top_typed = steps.len() % 2 == 1 && steps.last().is_some_and(|top| top.band.steps == 2) && has_shapes;
+        if is_top_typed {
+            let lower_half = steps.len() - 2;
+            steps[lower_half].pixels.fill(false);
+        }
+
+        for (halves, y) in steps.chunks(STEPS_PER_CELL).zip((area.top()..area.bottom()).rev()) {
+            let (lower, upper) = (&halves[0], halves.get(1));
+            let Band { letter, steps } = lower.band;
+            let has_whole_cell = upper.is_some_and(|upper| upper.band == lower.band);
+            let ends_the_stack = upper.is_none() && steps > 1;
+            if has_whole_cell && !has_shapes {
+                frame.set_style(Rect { y, height: 1, ..area }, theme.letter(self.alphabet, letter));
+                frame[(area.x + area.width / 2, y)].set_char(letter);
+            } else if has_shapes && (has_whole_cell || ends_the_stack) && steps < LOWEST_SHAPE {
+                frame[(area.x + area.width / 2, y)].set_char(letter).set_style(self.ink(letter, theme).bold());
+            } else {
+                for (index, x) in (area.left()..area.right()).enumerate() {
+                    self.paint(&mut frame[(x, y)], index, lower, upper, theme);
+                }
             }
         }
     }
 
-    /// The rounded share of each letter but the consensus, largest first.
-    fn minor_shares(&self, steps_per_bit: f64) -> Vec<Band> {
+    /// The letters from the bottom up, the tallest last. The stack has its true height, rounded, and each letter its
+    /// share of that to within a step.
+    fn bands(&self, rows: u16) -> Vec<Band> {
+        let full_height = usize::from(rows) * STEPS_PER_CELL;
+        let bits: f64 = self.heights.iter().sum();
+        let most_bits = libm::log2(self.alphabet.size() as f64);
+        let height = ((bits / most_bits * full_height as f64).round() as usize).min(full_height);
+        if height == 0 {
+            return Vec::new();
+        }
+
         let mut codes: Vec<usize> = (0..self.heights.len()).collect();
-        codes.sort_by(|&a, &b| self.heights[b].total_cmp(&self.heights[a]));
-        let share = |code: usize| Band {
-            letter: self.alphabet.letter(code),
-            steps: (self.heights[code] * steps_per_bit).round() as usize,
-        };
-        codes.into_iter().map(share).filter(|band| band.letter != self.consensus).collect()
-    }
+        let is_consensus = |code: usize| self.alphabet.letter(code) == self.consensus;
+        codes.sort_by(|&a, &b| self.heights[a].total_cmp(&self.heights[b]).then(is_consensus(a).cmp(&is_consensus(b))));
+        let shares: Vec<f64> = codes.iter().map(|&code| self.heights[code] / bits * height as f64).collect();
+        let mut steps: Vec<usize> = shares.iter().map(|&share| share as usize).collect();
 
-    /// Whether the consensus has more steps than any other letter, and its colour more than any other colour.
-    /// The two differ for protein, where the letters of a family share a colour.
-    fn consensus_leads(&self, steps: &[char]) -> bool {
-        let family = |letter: char| self.alphabet.family(letter as u8);
-        let of_letter = |letter: char| steps.iter().filter(|&&step| step == letter).count();
-        let of_colour = |letter: char| steps.iter().filter(|&&step| family(step) == family(letter)).count();
-        let letter_lead = of_letter(self.consensus);
-        let colour_lead = of_colour(self.consensus);
-
-        let mut minors = steps.chunk_by(|a, b| a == b).map(|band| band[0]).filter(|&letter| letter != self.consensus);
-        minors.all(|minor| {
-            let shares_the_colour = family(minor) == family(self.consensus);
-            of_letter(minor) < letter_lead && (shares_the_colour || of_colour(minor) < colour_lead)
-        })
-    }
-
-    /// Whether the consensus has a whole cell, in which its name is written.
-    fn is_named(&self, steps: &[char]) -> bool {
-        steps.chunks(STEPS_PER_CELL).any(|cell| cell == [self.consensus; STEPS_PER_CELL])
-    }
-}
-
-/// `steps` with `band` pushed in from below, at the cost of the topmost steps.
-fn with_band_under(steps: &[char], band: Band) -> Vec<char> {
-    std::iter::repeat_n(band.letter, band.steps).chain(steps.iter().copied()).take(steps.len()).collect()
-}
-
-/// Whether no full cell has more than two letters, and a partly filled one no more than one.
-fn fits_in_cells(steps: &[char]) -> bool {
-    steps.chunks(STEPS_PER_CELL).all(|cell| {
-        let letters = cell.chunk_by(|a, b| a == b).count();
-        letters == 1 || (letters == 2 && cell.len() == STEPS_PER_CELL)
-    })
-}
-
-impl StackCell {
-    /// `steps` holds the letter of each filled step, from the bottom up.
-    fn of_steps(steps: &[char]) -> Self {
-        let lower = steps[0];
-        let lower_steps = steps.iter().take_while(|&&letter| letter == lower).count();
-        if lower_steps == STEPS_PER_CELL {
-            return Self { symbol: " ", foreground: None, background: Some(lower) };
+        // The steps that rounding down leaves over go to the letters that lost most by it.
+        let mut by_loss: Vec<usize> = (0..codes.len()).collect();
+        let loss = |index: usize| shares[index].fract() + if index + 1 == shares.len() { FAVOUR } else { 0.0 };
+        by_loss.sort_by(|&a, &b| loss(a).total_cmp(&loss(b)));
+        let left_over = height - steps.iter().sum::<usize>();
+        for &index in by_loss.iter().rev().take(left_over) {
+            steps[index] += 1;
         }
-        Self { symbol: BLOCKS[lower_steps], foreground: Some(lower), background: steps.get(lower_steps).copied() }
+        let bands =
+            codes.into_iter().zip(steps).map(|(code, steps)| Band { letter: self.alphabet.letter(code), steps });
+        bands.filter(|band| band.steps > 0).collect()
     }
 
-    /// The letter to write in this cell. Writing replaces the block, so only a cell of one letter can be named.
-    pub fn name(&self) -> Option<char> {
-        self.background.filter(|_| self.foreground.is_none())
-    }
+    /// Paints the cell at `index` from the left in a row of these two halves.
+    fn paint(&self, cell: &mut Cell, index: usize, lower: &Step, upper: Option<&Step>, theme: &Theme) {
+        let quarters = |step: &Step| usize::from(step.pixels[2 * index]) + 2 * usize::from(step.pixels[2 * index + 1]);
+        let below = quarters(lower);
+        let above = upper.map_or(0, quarters);
+        let lower_ink = self.ink(lower.band.letter, theme);
+        let upper_ink = upper.map_or(lower_ink, |upper| self.ink(upper.band.letter, theme));
 
-    fn painted(&self, alphabet: Alphabet, theme: &Theme) -> (&'static str, Style) {
-        // A letter's colour is the background of its style.
-        let colour = |letter: char| theme.letter(alphabet, letter).bg;
-        let block_colour = self.foreground.and_then(colour);
-        match self.background {
-            None => (self.symbol, Style { fg: block_colour, ..Style::new() }),
-            Some(upper) if block_colour.is_some() && colour(upper).is_some() => {
-                (self.symbol, Style { fg: block_colour, bg: colour(upper), ..Style::new() })
-            }
-            // The cell has one letter, or there are no colours to tell its two apart.
-            Some(upper) => (" ", theme.letter(alphabet, upper)),
+        if lower.band.steps == 1 && below > 0 {
+            // Half a row of solid colour would outweigh the letters, so a sliver is thinner, and their stems cross it.
+            match above {
+                0 => cell.set_char('▂').set_style(lower_ink),
+                3 if lower_ink != upper_ink => cell.set_char('▂').set_style(Style { bg: upper_ink.fg, ..lower_ink }),
+                _ => cell.set_char(QUADRANTS[above + 4 * above]).set_style(upper_ink),
+            };
+        } else if below > 0 && above > 0 && lower_ink != upper_ink {
+            // A cell has two colours, so where two letters meet in it none is left for the gaps between their pixels.
+            cell.set_char('▄').set_style(Style { bg: upper_ink.fg, ..lower_ink });
+        } else if below + above > 0 {
+            cell.set_char(QUADRANTS[above + 4 * below]).set_style(if below > 0 { lower_ink } else { upper_ink });
         }
+    }
+
+    /// A theme gives a letter its colour as the background to write it on, or else as its own.
+    fn ink(&self, letter: char, theme: &Theme) -> Style {
+        let style = theme.letter(self.alphabet, letter);
+        Style { fg: style.bg.or(style.fg), ..Style::new() }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
-
     use rand::{RngExt, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
-    use ratatui::style::Color;
 
     use super::*;
     use crate::tui::Colours;
 
-    /// A few sites, often tied, with a pseudocount spread by an uneven background. Gives the heights and the consensus.
+    /// A few sites, often tied. Gives the heights and the consensus.
     fn random_position(alphabet: Alphabet, random: &mut Xoshiro256PlusPlus) -> (Vec<f64>, char) {
         let mut counts = vec![0.0; alphabet.size()];
         for _ in 0..random.random_range(1..7) {
@@ -182,10 +163,6 @@ mod tests {
         let most = counts.iter().copied().fold(0.0, f64::max);
         let consensus = alphabet.letter(counts.iter().position(|&count| count == most).unwrap());
 
-        let pseudocount = [0.0, 0.1, 1.0, 5.0][random.random_range(0..4)];
-        for count in &mut counts {
-            *count += pseudocount * random.random::<f64>().powi(3);
-        }
         let total: f64 = counts.iter().sum();
         let shares: Vec<f64> = counts.iter().map(|count| count / total).collect();
         let entropy: f64 = shares.iter().filter(|&&share| share > 0.0).map(|share| -share * share.log2()).sum();
@@ -193,68 +170,55 @@ mod tests {
         (shares.iter().map(|share| share * bits).collect(), consensus)
     }
 
-    /// The eighths of a cell that each colour covers, as the eye would count them.
-    fn coverage(frame: &Buffer) -> HashMap<Color, usize> {
-        let mut covered = HashMap::new();
-        for cell in &frame.content {
-            let block = BLOCKS.iter().position(|&block| block == cell.symbol()).unwrap_or(0);
-            *covered.entry(cell.fg).or_default() += block;
-            *covered.entry(cell.bg).or_default() += 8 - block;
-        }
-        covered.retain(|&colour, &mut eighths| colour != Color::Reset && eighths > 0);
-        covered
+    fn drawn(stack: Stack<'_>, width: u16, rows: u16) -> Vec<String> {
+        let area = Rect::new(0, 0, width, rows);
+        let mut frame = Buffer::empty(area);
+        stack.draw(&mut frame, area, &Theme::new("", Colours::Indexed).unwrap());
+        frame.content.chunks(width.into()).map(|row| row.iter().map(Cell::symbol).collect()).collect()
     }
 
     #[test]
-    fn the_consensus_has_the_main_colour_and_no_other_letter_more_than_its_share() {
-        let theme = Theme::new("", Colours::Indexed).unwrap();
+    fn a_stack_has_its_true_height_and_each_letter_its_share_with_the_consensus_on_top() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-        for alphabet in [Alphabet::Dna, Alphabet::Protein].repeat(5000) {
+        for alphabet in [Alphabet::Dna, Alphabet::Protein].repeat(1000) {
             let (heights, consensus) = random_position(alphabet, &mut random);
             let stack = Stack { alphabet, heights: &heights, consensus };
-            let rows = random.random_range(1..=12);
-            let mut frame = Buffer::empty(Rect::new(0, 0, 1, rows));
-            stack.draw(&mut frame, Rect::new(0, 0, 1, rows), &theme);
+            let rows = random.random_range(1..=14);
+            let scale = 2.0 * f64::from(rows) / (alphabet.size() as f64).log2();
 
-            let scale = 8.0 * f64::from(rows) / (alphabet.size() as f64).log2();
-            let colour_of = |letter: char| theme.letter(alphabet, letter).bg.unwrap();
-            let covered = coverage(&frame);
-            let height: usize = covered.values().sum();
+            let bands = stack.bands(rows);
+            let height: usize = bands.iter().map(|band| band.steps).sum();
             assert!((height as f64 - heights.iter().sum::<f64>() * scale).abs() <= 0.501, "{stack:?} in {rows}");
-            for (&colour, &eighths) in covered.iter().filter(|(colour, _)| **colour != colour_of(consensus)) {
-                let codes = (0..alphabet.size()).filter(|&code| colour_of(alphabet.letter(code)) == colour);
-                let share: f64 = codes.map(|code| (heights[code] * scale + 1e-9).round()).sum();
-                assert!(eighths as f64 <= share, "{stack:?} in {rows}");
-                assert!(eighths < covered[&colour_of(consensus)], "{stack:?} in {rows}");
+            assert!(bands.is_sorted_by_key(|band| band.steps), "{stack:?} in {rows}");
+            assert!(bands.last().is_none_or(|top| top.letter == consensus), "{stack:?} in {rows}");
+            for Band { letter, steps } in bands {
+                let bits = heights[usize::from(alphabet.code(letter as u8).unwrap())];
+                assert!((steps as f64 - bits * scale).abs() < 1.5, "{stack:?} in {rows}");
             }
-            for cell in &frame.content {
-                if let Some(name) = cell.symbol().chars().find(char::is_ascii_uppercase) {
-                    let bits = heights[usize::from(alphabet.code(name as u8).unwrap())];
-                    assert_eq!(cell.bg, colour_of(name));
-                    assert!(name == consensus || bits * scale >= 7.499, "{stack:?} in {rows}");
-                }
-            }
+
+            let picture = drawn(stack, random.random_range(1..=10), rows);
+            let inked = picture.iter().filter(|row| !row.trim().is_empty()).count();
+            assert_eq!(inked, height.div_ceil(2), "{stack:?} in {rows}");
         }
     }
 
-    fn cells(heights: [f64; 4], consensus: char, rows: u16) -> Vec<String> {
-        let shown = |letter: Option<char>| letter.unwrap_or('.');
-        let cells = Stack { alphabet: Alphabet::Dna, heights: &heights, consensus }.cells(rows);
-        cells
-            .iter()
-            .map(|cell| format!("{}{}{}", cell.symbol, shown(cell.foreground), shown(cell.background)))
-            .collect()
+    #[test]
+    fn a_letter_is_a_shape_where_there_is_room_and_is_named_where_there_is_not() {
+        let stack = Stack { alphabet: Alphabet::Dna, heights: &[0.0, 0.0, 0.0, 2.0], consensus: 'T' };
+        assert_eq!(drawn(stack, 5, 3), ["▀▀█▀▀", "  █  ", "  █  "]);
+        assert_eq!(drawn(stack, 1, 3), ["T", "T", "T"]);
+
+        let stack = Stack { alphabet: Alphabet::Dna, heights: &[0.0, 0.5, 0.0, 1.0], consensus: 'T' };
+        assert_eq!(drawn(stack, 3, 4), ["   ", "▀█▀", " █ ", " C "]);
     }
 
     #[test]
-    fn minor_letters_get_their_whole_share_where_cells_can_show_it() {
-        assert_eq!(cells([0.25, 0.0, 0.75, 0.125], 'G', 8), ["▄TA", "▄AG", " .G", " .G", "▄G."]);
-        assert_eq!(cells([0.0, 0.25, 0.0, 0.75], 'T', 8), [" .C", " .T", " .T", " .T"]);
-    }
-
-    #[test]
-    fn a_sliver_gives_way_to_the_name_and_a_low_stack_has_one_colour() {
-        assert_eq!(cells([0.72, 0.065, 0.065, 0.065], 'A', 3), [" .A", "▃A."]);
-        assert_eq!(cells([0.1, 0.15, 0.0, 0.1], 'C', 3), ["▄C."]);
+    fn no_two_letters_have_one_shape() {
+        let letters = b"ACDEFGHIKLMNPQRSTUVWY";
+        for (width, height) in [(8, 6), (8, 16), (16, 24)] {
+            let shapes: std::collections::HashSet<_> =
+                letters.iter().map(|&letter| glyph(letter.into(), width, height)).collect();
+            assert_eq!(shapes.len(), letters.len());
+        }
     }
 }

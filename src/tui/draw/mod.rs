@@ -2,6 +2,7 @@
 
 mod areas;
 mod canvas;
+mod glyph;
 mod landmarks;
 mod logo;
 mod logo_stack;
@@ -13,7 +14,7 @@ mod track;
 pub use areas::{centred, take_bottom, take_left, take_top};
 pub use canvas::{Canvas, ListCursor, page_around, scrolled};
 pub use landmarks::{GridCell, Landmarks, Scroll, Target};
-pub use logo::{logo, logo_pitch, logo_preview, motif_row, stack};
+pub use logo::{LOGO_AXIS_WIDTH, logo, logo_axis, logo_pitch, logo_preview, motif_row, stack};
 pub use plot::{plot, plots};
 pub use site_map::site_map;
 pub use text::{chance, compact, fit, fit_name, shortened, wrapped};

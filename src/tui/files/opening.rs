@@ -22,6 +22,8 @@ pub enum Purpose {
     MoreSequences,
     /// As anything, but sequences are a genome whose annotation is asked for next.
     Genome,
+    /// As anything, but sequences are searched for known motifs next, and regions need their genome first.
+    Peaks,
     /// In place of an input that is missing.
     Replacing(PathBuf),
 }
@@ -39,7 +41,10 @@ pub enum Opened {
         path: PathBuf,
         purpose: Purpose,
     },
-    Regions(PathBuf),
+    Regions {
+        path: PathBuf,
+        purpose: Purpose,
+    },
     Annotation(PathBuf),
     Genes(PathBuf),
     Variants(PathBuf),
@@ -116,15 +121,17 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
     let start = files::read_start(path)?;
     let path = path.to_owned();
     match purpose {
-        Purpose::Anything | Purpose::Genome => match Content::of(&path)? {
+        Purpose::Anything | Purpose::Genome | Purpose::Peaks => match Content::of(&path)? {
             Content::Session => Ok(Opened::Session(Box::new(OpenedSession::of_file(&path)?))),
             Content::Variants => Ok(Opened::Variants(path)),
             _ if variants::looks_typed(&start) => Ok(Opened::Variants(path)),
             Content::Annotation if annotation::has_genes(&start) => Ok(Opened::Annotation(path)),
             Content::Genes => Ok(Opened::Genes(path)),
-            Content::Intervals | Content::Annotation => Ok(Opened::Regions(path)),
+            Content::Intervals | Content::Annotation => Ok(Opened::Regions { path, purpose }),
             Content::Background => Ok(Opened::Background(path)),
-            _ if Content::holds_sequences(&start) => Ok(Opened::Sequences { path, purpose }),
+            _ if purpose == Purpose::Peaks || Content::holds_sequences(&start) => {
+                Ok(Opened::Sequences { path, purpose })
+            }
             _ => read_motifs(),
         },
         Purpose::Motifs => read_motifs(),

@@ -3,6 +3,7 @@
 use strum::IntoEnumIterator;
 
 use crate::formats::{background, hits, matrix};
+use crate::motif::Stage;
 use crate::study::{ListHits, MatrixOutput, Report, ShowMatrix, Study};
 use crate::text::counted;
 use crate::tui::context::{Command, FileCommand};
@@ -16,7 +17,8 @@ pub fn export_menu(of_view: Vec<Export>, subject: Option<&str>, snapshot: &Snaps
     let mut exports = of_view;
     let is_filtered = !state.filter.is_empty();
     exports.extend(hits::Format::iter().map(|format| hits_export(format, is_filtered, snapshot.clone())));
-    exports.extend(matrix::Format::iter().map(|format| matrix_export(format, snapshot.clone())));
+    exports.extend(matrix::Format::iter().map(|format| matrix_export(format, Stage::Counts, snapshot.clone())));
+    exports.push(matrix_export(matrix::Format::Svg, Stage::Probabilities, snapshot.clone()));
     exports.extend(background::Format::iter().map(|format| background_export(format, snapshot.clone())));
 
     let item = |(index, export): (usize, Export)| {
@@ -46,11 +48,15 @@ fn hits_export(format: hits::Format, is_filtered: bool, snapshot: Snapshot) -> E
     })
 }
 
-fn matrix_export(format: matrix::Format, snapshot: Snapshot) -> Export {
-    let what = if format == matrix::Format::Svg { "Logo" } else { "Matrix" };
+fn matrix_export(format: matrix::Format, show: Stage, snapshot: Snapshot) -> Export {
+    let what = match format {
+        matrix::Format::Svg if show.logo_has_pseudocount() => "Logo with the pseudocount",
+        matrix::Format::Svg => "Logo",
+        _ => "Matrix",
+    };
     let extension = if format == matrix::Format::Inclusive { "mtrx".to_owned() } else { format.to_string() };
     Export::new(Export::label(what, format), extension, move |_, out, monitor| {
-        let study = ShowMatrix { format: MatrixOutput::Converted(format), ..ShowMatrix::default() };
+        let study = ShowMatrix { format: MatrixOutput::Converted(format), show };
         study.run(&snapshot.inputs(monitor.progress)?, monitor, &|_| {})?.write(out, monitor)?;
         Ok(format!("the {}", what.to_lowercase()))
     })

@@ -2,6 +2,7 @@
 
 mod export;
 mod start;
+mod synonyms;
 
 use std::sync::Arc;
 
@@ -9,11 +10,12 @@ use strum::IntoEnumIterator;
 
 pub use self::export::export_menu;
 pub use self::start::start_menu;
-use super::actions::Action;
+use super::actions::{Action, QUESTIONS};
 use super::context::{Command, Context, Handled};
 use super::dialogs::{FilePicker, GenePicker, Help, Item, Picker, TextEditor};
 use super::edits;
 use super::files::Purpose;
+use super::keys::Keymap;
 use super::state::State;
 use crate::formats::jaspar_core::Annotation;
 use crate::formats::{jaspar_core, motif_source};
@@ -23,6 +25,14 @@ use crate::text::excerpt;
 pub fn perform(action: Action, context: &mut Context<'_>) -> Handled {
     match action {
         Action::Palette => context.open_dialog(palette(context)),
+        Action::ChooseView => context.open_dialog(view_menu(context.keys)),
+        Action::TuneMatrix => context.open_dialog(start::matrix_menu()),
+        Action::OpenPromoter => {
+            context.open_dialog(FilePicker::to_open("First open the genome (FASTA)", Purpose::Genome))
+        }
+        Action::OpenPeaks => {
+            context.open_dialog(FilePicker::to_open("Open the peaks (FASTA, BED or narrowPeak)", Purpose::Peaks))
+        }
         Action::Help => context.open_dialog(Help::default()),
         Action::FindMotif => context.open_dialog(motif_picker(context.state)),
         Action::FindGene => find_gene(context),
@@ -45,18 +55,29 @@ fn find_gene(context: &mut Context<'_>) {
     }
 }
 
+/// An action with its key, so that a menu teaches the keys.
+fn action_item(action: Action, keys: &Keymap) -> Item {
+    let about = action.about();
+    let key = keys.keys(action).next().unwrap_or_default();
+    let item = Item::new(about.label, key, Command::Perform(action)).under(about.group);
+    item.also_called(about.hint).also_called(synonyms::of_action(action))
+}
+
 /// Every action and every setting.
 fn palette(context: &Context<'_>) -> Picker {
-    let action_item = |action: Action| {
-        let key = context.keys.keys(action).next().unwrap_or_default();
-        Item::new(action.about().label, key, Command::Perform(action))
-    };
     let setting_item = |setting: Setting| {
         let value = excerpt(&setting.get(context.state.settings()));
-        Item::new(format!("Set {}", setting.long_name()), value, Command::EditSetting(setting))
+        let item = Item::new(format!("Set {}", setting.long_name()), value, Command::EditSetting(setting));
+        item.under("Every setting").also_called(synonyms::of_setting(setting))
     };
-    let actions = Action::iter().filter(|&action| action != Action::Palette).map(action_item);
+    let actions = Action::iter().filter(|&action| action != Action::Palette);
+    let actions = actions.map(|action| action_item(action, context.keys));
     Picker::new("Commands", actions.chain(Setting::iter().map(setting_item)))
+}
+
+fn view_menu(keys: &Keymap) -> Picker {
+    let shows_a_view = |action: &Action| QUESTIONS.iter().any(|question| question.text == action.about().group);
+    Picker::new("Views", Action::iter().filter(shows_a_view).map(|action| action_item(action, keys)))
 }
 
 fn motif_picker(state: &State) -> Picker {
@@ -83,5 +104,5 @@ fn motif_picker(state: &State) -> Picker {
         let item = item.described(known.join(" · "));
         items.push(item.previewing(move || entry.motif(Default::default()).ok().map(Arc::new)));
     }
-    Picker::new("Find a motif: open ones and JASPAR 2026 CORE", items)
+    Picker::of_names("Find a motif: open ones and JASPAR 2026 CORE", items)
 }

@@ -2,43 +2,53 @@
 
 use std::path::Path;
 
+use super::synonyms;
 use crate::formats::files::file_name;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, FileCommand};
-use crate::tui::dialogs::{FilePicker, Item, Picker};
+use crate::tui::dialogs::{Item, Picker};
 use crate::tui::files::{Purpose, Slot};
+
+const WELCOME: &str = "A workbench for sequence motifs and the sites that they predict";
+const EARLIER_WORK: &str = "Earlier work";
 
 /// `slots` are the autosaves, the latest first.
 pub fn start_menu(slots: &[Slot]) -> Picker {
-    let action_item = |action: Action| Item::new(action.about().label, "", Command::Perform(action));
     let likeliest = Slot::to_resume(slots);
-    let mut items: Vec<Item> = likeliest.map(resume_item).into_iter().collect();
-    items.extend([Action::Demo, Action::Open, Action::FindMotif, Action::NewMotif].map(action_item));
-    items.push(promoter_item());
-    items.push(action_item(Action::ShowVariants));
+    let mut items: Vec<Item> = likeliest.map(|slot| resume_item(slot).under("Go on")).into_iter().collect();
+    let jobs = [Action::TuneMatrix, Action::OpenPromoter, Action::OpenPeaks].map(keyless_item);
+    let variant = "A variant: which sites does it create or destroy?";
+    let variant = Item::new(variant, "", Command::Perform(Action::ShowVariants));
+    let variant = variant.also_called(Action::ShowVariants.about().label);
+    items.extend(jobs.into_iter().chain([variant]).map(|item| item.under("What do you want to do?")));
+    items.extend([Action::Demo, Action::Open, Action::Quit].map(|action| keyless_item(action).under("Or")));
 
     let mut listed = Vec::new();
     for file in slots.iter().filter_map(|slot| slot.about.file.as_deref()) {
         if !listed.contains(&file) {
             listed.push(file);
-            items.push(file_item(file));
+            items.push(file_item(file).under(EARLIER_WORK));
         }
     }
     for slot in slots {
         let is_listed = likeliest.is_some_and(|likeliest| std::ptr::eq(likeliest, slot));
         let is_only_copy = !slot.about.resumed && (slot.about.unsaved || slot.about.file.is_none());
         if is_only_copy && !is_listed {
-            items.push(resume_item(slot));
+            items.push(resume_item(slot).under(EARLIER_WORK));
         }
     }
-    items.push(action_item(Action::Quit));
-    Picker::new("Start", items)
+    Picker::new("Start", items).alone_under(WELCOME)
 }
 
-/// Asks for the genome. Opening that asks for its annotation, and opening that for a gene.
-fn promoter_item() -> Item {
-    let picker = FilePicker::to_open("First open the genome (FASTA)", Purpose::Genome);
-    Item::new("Promoter: the factors that could bind near a gene", "", Command::OpenDialog(Box::new(picker)))
+/// The places that a matrix can come from.
+pub fn matrix_menu() -> Picker {
+    let sources = [Action::FindMotif, Action::NewMotif, Action::OpenMotifs, Action::Demo];
+    Picker::new("Tune which matrix?", sources.map(keyless_item))
+}
+
+/// In a menu, a letter is typed into the search. A key that is named there would seem not to work.
+fn keyless_item(action: Action) -> Item {
+    Item::new(action.about().label, "", Command::Perform(action)).also_called(synonyms::of_action(action))
 }
 
 fn resume_item(slot: &Slot) -> Item {

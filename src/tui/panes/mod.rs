@@ -5,6 +5,7 @@ mod pane;
 mod pssm;
 mod results;
 mod settings;
+mod tabs;
 
 use strum::IntoEnumIterator;
 

@@ -3,10 +3,10 @@
 use std::any::{Any, TypeId};
 
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::pane::{Pane, PaneArea};
+use super::tabs::TabRow;
 use crate::Result;
 use crate::session::account;
 use crate::session_file::Session;
@@ -25,11 +25,14 @@ const HEIGHT_FOR_A_PLOT: u16 = 10;
 
 pub struct ResultsPane {
     views: Vec<Box<dyn View>>,
+    tabs: TabRow,
 }
 
 impl ResultsPane {
     pub fn new(session: &Session) -> Self {
-        Self { views: views::all(session) }
+        let all = views::all(session);
+        let tabs = TabRow::new(&all);
+        Self { views: all.into_iter().map(|tab| tab.view).collect(), tabs }
     }
 
     fn index_of(&self, name: &str) -> usize {
@@ -99,31 +102,6 @@ impl ResultsPane {
         let index = (self.index_of(state.view) as isize + step).rem_euclid(self.views.len() as isize);
         state.show(self.views[index as usize].name());
     }
-
-    /// The names of the views, on the bottom border: as many as fit, around the one on show.
-    fn draw_tabs(&self, canvas: &mut Canvas<'_>, mut area: Rect, on_show: &str) {
-        let names: Vec<&'static str> = self.views.iter().map(|view| view.name()).collect();
-        let current = self.index_of(on_show);
-        let width_of = |names: &[&str]| names.iter().map(|name| name.len() as u16 + 1).sum::<u16>() + 5;
-        let fits = |names: &[&str]| width_of(names) <= area.width;
-        let first = (0..current).find(|&first| fits(&names[first..names.len().min(current + 2)])).unwrap_or(current);
-        let end = (current + 1..=names.len()).rfind(|&end| fits(&names[first..end])).unwrap_or(current + 1);
-        canvas.blank(Rect { width: width_of(&names[first..end]).min(area.width), ..area });
-
-        let (theme, keys) = (canvas.theme, canvas.keys);
-        let mut draw = |text: &str, style: Style, target: Target| {
-            take_left(&mut area, 1);
-            let place = take_left(&mut area, text.chars().count() as u16);
-            canvas.landmarks.add(place, target);
-            canvas.render(Span::styled(text, style), place);
-        };
-        let key_of = |action| keys.keys(action).next().unwrap_or_default();
-        draw(&key_of(Action::PreviousView), theme.key, Target::Action(Action::PreviousView));
-        for &name in &names[first..end] {
-            draw(name, if name == on_show { theme.heading.underlined() } else { theme.quiet }, Target::View(name));
-        }
-        draw(&key_of(Action::NextView), theme.key, Target::Action(Action::NextView));
-    }
 }
 
 /// As in `29 hits (+4 −1)` and `9.7 by chance`.
@@ -162,7 +140,7 @@ impl Pane for ResultsPane {
         title[..1].make_ascii_uppercase();
         let facts = view.facts(canvas).unwrap_or_else(|| hit_facts(canvas, scene));
         let mut inside = place.draw_frame(canvas, &title, facts, scene.state);
-        self.draw_tabs(canvas, Rect { y: inside.bottom(), height: 1, ..inside }.intersection(place.area), view.name());
+        self.tabs.draw(canvas, Rect { y: inside.bottom(), height: 1, ..inside }.intersection(place.area), view.name());
 
         let beside = self.plots_beside(inside, scene);
         let own_width = if beside.is_empty() { inside.width } else { (inside.width * 3 / 5).clamp(78, 110) };

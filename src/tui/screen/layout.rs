@@ -12,7 +12,8 @@ use crate::tui::views::Placement;
 /// On a smaller screen the panes are shown one at a time.
 const SMALLEST_FOR_ALL: Size = Size::new(72, 20);
 /// The rows that a plot or a list with logos must be left with, if the PSSM is to stay above it.
-const ROWS_FOR_A_LARGE_VIEW: u16 = 22;
+const ROWS_FOR_A_LARGE_VIEW: u16 = 24;
+const LOWEST_LOGO_BESIDE_A_VIEW: u16 = 5;
 
 /// The panes on show in `body`. `placement` is that of the view in the fourth.
 pub fn arrange(screen: Rect, body: Rect, scene: &Scene<'_>, placement: Placement) -> Vec<PaneArea> {
@@ -43,9 +44,14 @@ pub fn arrange(screen: Rect, body: Rect, scene: &Scene<'_>, placement: Placement
 /// Plots and logos need the room more than the PSSM does, unless the user is working on it.
 fn pssm_height(body: Rect, scene: &Scene<'_>, placement: Placement) -> u16 {
     let letters = scene.results.model.last().map_or(4, |setup| setup.search.model.pssm.letters() as u16);
-    let logo = (body.height / 6).clamp(3, 8);
-    let wanted = 3 + logo + letters;
-    let has_room = body.height >= wanted + ROWS_FOR_A_LARGE_VIEW;
-    let is_shown = placement == Placement::HitList || scene.state.focus == Focus::Pssm || has_room;
-    if is_shown { wanted.min(body.height * 3 / 5) } else { 0 }
+    // The border, the row of positions and the caption.
+    let without_logo = 3 + letters;
+    let mut logo = (body.height * 2 / 9).clamp(3, 12);
+    if placement != Placement::HitList && scene.state.focus != Focus::Pssm {
+        logo = logo.min(body.height.saturating_sub(without_logo + ROWS_FOR_A_LARGE_VIEW));
+        if logo < LOWEST_LOGO_BESIDE_A_VIEW {
+            return 0;
+        }
+    }
+    (without_logo + logo).min(body.height * 3 / 5)
 }

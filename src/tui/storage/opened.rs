@@ -30,13 +30,7 @@ impl Storage {
             }
             Opened::Sequences { path, purpose } => after_typing(move |context| open_sequences(path, &purpose, context)),
             Opened::Motifs(collection) => after_typing(|context| edits::motifs::open_collection(collection, context)),
-            Opened::Regions(path) => after_typing(|context| {
-                edits::settings::set(Setting::Regions, context.state, |settings| {
-                    settings.regions = Some(crate::session::RegionSource::File(path));
-                    settings.genomic = false;
-                    settings.genes = None;
-                });
-            }),
+            Opened::Regions { path, purpose } => after_typing(move |context| open_regions(path, &purpose, context)),
             Opened::Annotation(path) => after_typing(|context| edits::genes::open_annotation(path, context)),
             Opened::Genes(path) => after_typing(|context| edits::genes::choose(GeneChoice::File(path), context)),
             Opened::Variants(path) => Command::run(|context| edits::variants::open(VariantSource::File(path), context)),
@@ -110,7 +104,9 @@ fn open_sequences(path: PathBuf, purpose: &Purpose, context: &mut Context<'_>) {
     let mut message = format!("Opened {name} as sequences");
     let has_annotation = context.state.settings().annotation.is_some();
     if *purpose == Purpose::Genome && !has_annotation {
-        ask_for_annotation(&path, context);
+        ask_for_next("Now open the genome's annotation (GTF or GFF3)", Purpose::Anything, &path, context);
+    } else if *purpose == Purpose::Peaks {
+        context.ask(Command::Perform(Action::RankLibrary));
     } else if context.state.entry().is_none() {
         message += &format!(". Next, {} finds a motif", context.key_for(Action::FindMotif));
         if !has_annotation {
@@ -127,10 +123,21 @@ fn open_sequences(path: PathBuf, purpose: &Purpose, context: &mut Context<'_>) {
     });
 }
 
-/// An annotation is mostly kept beside its genome.
-fn ask_for_annotation(genome: &Path, context: &mut Context<'_>) {
-    let picker = FilePicker::to_open("Now open the genome's annotation (GTF or GFF3)", Purpose::Anything);
-    match genome.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+fn open_regions(path: PathBuf, purpose: &Purpose, context: &mut Context<'_>) {
+    if *purpose == Purpose::Peaks {
+        ask_for_next("Now open the genome that the peaks lie in (FASTA or 2bit)", Purpose::Peaks, &path, context);
+    }
+    edits::settings::set(Setting::Regions, context.state, |settings| {
+        settings.regions = Some(crate::session::RegionSource::File(path));
+        settings.genomic = false;
+        settings.genes = None;
+    });
+}
+
+/// The files of one job are mostly kept together, so the picker starts beside the one that was `opened`.
+fn ask_for_next(title: &str, purpose: Purpose, opened: &Path, context: &mut Context<'_>) {
+    let picker = FilePicker::to_open(title, purpose);
+    match opened.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         Some(folder) => context.open_dialog(picker.inside(folder)),
         None => context.open_dialog(picker),
     }

@@ -24,23 +24,34 @@ mod view;
 
 pub use view::{Placement, View};
 
+use super::actions::{GENE, PEAKS, QUALITY, Question, SITES};
 use crate::session_file::Session;
 
+/// A view with the question that it helps to answer.
+pub struct Tab {
+    pub question: Question,
+    pub view: Box<dyn View>,
+}
+
+fn tab(question: Question, view: impl View) -> Tab {
+    Tab { question, view: Box::new(view) }
+}
+
 /// Every view, as `session` left it, in the order of their tabs.
-pub fn all(session: &Session) -> Vec<Box<dyn View>> {
+pub fn all(session: &Session) -> Vec<Tab> {
     vec![
-        Box::new(hits::HitsView::new(session)),
-        Box::new(changes::ChangesView::new(session)),
-        Box::new(scores::ScoresView::default()),
-        Box::new(map::MapView::new(session)),
-        Box::new(locus::LocusView::new(session)),
-        Box::new(variants::VariantsView::new(session)),
-        Box::new(sequences::SequencesView::new(session)),
-        Box::new(evaluate::EvaluateView::default()),
-        Box::new(sweep::SweepView::new(session)),
-        Box::new(library::LibraryView::new(session)),
-        Box::new(similar::SimilarView::new(session)),
-        Box::new(spacing::SpacingView::new(session)),
-        Box::new(discover::DiscoverView::new(session)),
+        tab(SITES, hits::HitsView::new(session)),
+        tab(SITES, changes::ChangesView::new(session)),
+        tab(SITES, scores::ScoresView::default()),
+        tab(SITES, map::MapView::new(session)),
+        tab(GENE, locus::LocusView::new(session)),
+        tab(GENE, variants::VariantsView::new(session)),
+        tab(PEAKS, library::LibraryView::new(session)),
+        tab(PEAKS, discover::DiscoverView::new(session)),
+        tab(PEAKS, spacing::SpacingView::new(session)),
+        tab(PEAKS, sequences::SequencesView::new(session)),
+        tab(QUALITY, evaluate::EvaluateView::default()),
+        tab(QUALITY, sweep::SweepView::new(session)),
+        tab(QUALITY, similar::SimilarView::new(session)),
     ]
 }

@@ -6,7 +6,13 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::motif::{Model, Stage};
-use crate::tui::draw::{Canvas, GridCell, Target, compact, stack, take_left, take_top};
+use crate::tui::draw::{Canvas, GridCell, LOGO_AXIS_WIDTH, Target, compact, logo_axis, stack, take_left, take_top};
+
+/// The least room for the letters of the rows and the scale of the logo.
+const LABEL_WIDTH: u16 = 3;
+/// The room for a position: a number, and before it a gap in which the selected hit's letter is pointed at.
+const NARROWEST_PITCH: u16 = 5;
+const MOST_DIGITS: usize = 5;
 
 pub struct Grid<'a> {
     pub model: &'a Model,
@@ -21,6 +27,7 @@ pub struct Grid<'a> {
 struct Window {
     letters: Range<usize>,
     columns: Range<usize>,
+    label_width: u16,
     pitch: u16,
     logo_height: u16,
 }
@@ -38,16 +45,16 @@ fn sign_if(holds: bool, sign: &'static str) -> &'static str {
 impl Grid<'_> {
     pub fn draw(&self, canvas: &mut Canvas<'_>, mut area: Rect) {
         let Ok(table) = self.model.table(self.stage) else { return };
-        let labels = take_left(&mut area, 2);
         let window = self.window(area);
+        let labels = take_left(&mut area, window.label_width);
         if self.is_focused {
             canvas.landmarks.page = window.columns.len().max(2);
         }
         self.draw_labels(canvas, labels, &window);
 
-        let heights = self.model.probabilities.as_ref().map(|shares| shares.logo_heights());
+        let heights = self.model.logo_heights(self.stage);
         let consensus: Vec<char> = self.model.motif().consensus().chars().collect();
-        let digits = usize::from(window.pitch) - 1;
+        let cell_width = usize::from(window.pitch) - 1;
         for column in window.columns.clone() {
             let mut cells = take_left(&mut area, window.pitch);
             let mut logo = take_top(&mut cells, window.logo_height);
@@ -55,16 +62,15 @@ impl Grid<'_> {
             if let Some(heights) = &heights {
                 stack(canvas, logo, &heights[column], self.model.alphabet(), consensus[column]);
             }
-            let number = canvas.quiet(format!("{:>1$}", column + 1, digits - 1));
-            canvas.line(&mut cells, vec![number, canvas.heading(format!(" {}", consensus[column]))]);
+            let name =
+                vec![canvas.quiet(format!(" {:>2}", column + 1)), canvas.heading(format!(" {}", consensus[column]))];
+            let name = Line::from(name);
+            // A number of three digits takes the gap before it.
+            let is_tight = name.width() > cell_width + 1;
+            canvas.line(&mut cells, if is_tight { name.right_aligned() } else { name.centered() });
             for letter in window.letters.clone() {
-                self.draw_cell(
-                    canvas,
-                    take_top(&mut cells, 1),
-                    GridCell { column, letter },
-                    table[column][letter],
-                    digits,
-                );
+                let place = take_top(&mut cells, 1);
+                self.draw_cell(canvas, place, GridCell { column, letter }, table[column][letter]);
             }
         }
         take_top(&mut area, window.logo_height);
@@ -75,14 +81,19 @@ impl Grid<'_> {
     fn window(&self, area: Rect) -> Window {
         let width = self.model.width();
         let letters = self.model.alphabet().size();
-        let logo_height = area.height.saturating_sub(1 + letters as u16).clamp(3.min(area.height / 3), 12);
-        let pitch = if usize::from(area.width) >= 6 * width { 6 } else { 5 };
+        let logo_height = area.height.saturating_sub(1 + letters as u16).clamp(3.min(area.height / 3), 16);
+        let room = area.width.saturating_sub(LABEL_WIDTH);
+        // Letters that are much wider than they can be tall would look squashed.
+        let pitch = (room / width as u16).clamp(NARROWEST_PITCH, logo_height.clamp(6, 11));
         // A matrix that does not fit gives up one character for the sign that there is more.
-        let fits = usize::from(area.width / pitch) >= width;
-        let columns = if fits { width } else { usize::from(area.width.saturating_sub(1) / pitch) };
+        let fits = usize::from(room / pitch) >= width;
+        let room = if fits { room } else { room.saturating_sub(1) };
+        let columns = width.min((room / pitch).into());
+        let spare = room - columns as u16 * pitch;
         Window {
             letters: around(letters, self.cell.letter, area.height.saturating_sub(logo_height + 1).into()),
             columns: around(width, self.cell.column, columns),
+            label_width: (LABEL_WIDTH + spare).min(LOGO_AXIS_WIDTH - 1),
             pitch,
             logo_height,
         }
@@ -97,8 +108,10 @@ impl Grid<'_> {
         let alphabet = self.model.alphabet();
         let scale = take_top(&mut area, *logo_height);
         if self.model.probabilities.is_some() {
-            canvas.render(canvas.quiet(compact(libm::log2(alphabet.size() as f64), 1, 0)), scale);
+            // The line of the axis lies in the gap before the first position.
+            logo_axis(canvas, Rect { width: scale.width + 1, ..scale }, alphabet);
         }
+        take_left(&mut area, scale.width.saturating_sub(2));
         let more_before = format!("{}{}", sign_if(letters.start > 0, "↑"), sign_if(columns.start > 0, "‹"));
         canvas.line(&mut area, Span::styled(more_before, canvas.theme.key));
         for code in letters.clone() {
@@ -110,7 +123,9 @@ impl Grid<'_> {
         }
     }
 
-    fn draw_cell(&self, canvas: &mut Canvas<'_>, area: Rect, cell: GridCell, value: f64, digits: usize) {
+    fn draw_cell(&self, canvas: &mut Canvas<'_>, area: Rect, cell: GridCell, value: f64) {
+        let cell_width = usize::from(area.width.saturating_sub(1));
+        let digits = cell_width.clamp(usize::from(NARROWEST_PITCH) - 1, MOST_DIGITS);
         let decimals = match self.stage {
             Stage::Counts if value.fract() == 0.0 => 0,
             Stage::Scores => digits - 3,
@@ -122,7 +137,8 @@ impl Grid<'_> {
             canvas.theme.heat(self.model.pssm[cell.column][cell.letter])
         };
         let pointer = sign_if(self.word.get(cell.column) == Some(&(cell.letter as u8)), "▸");
-        let number = Span::styled(format!("{:>digits$}", compact(value, digits, decimals)), style);
+        let number = format!("{:>digits$}", compact(value, digits, decimals));
+        let number = Span::styled(format!("{number:^cell_width$}"), style);
         canvas.landmarks.add(area, Target::Cell(cell));
         canvas.render(Line::from(vec![pointer.into(), number]), area);
     }

@@ -2,12 +2,12 @@
 
 mod grid;
 
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 
 use self::grid::Grid;
 use super::pane::{Pane, PaneArea};
 use crate::Result;
-use crate::motif::{Direction, Kind, Motif, Stage, edit};
+use crate::motif::{Direction, Kind, Model, Motif, Pseudocount, Stage, edit};
 use crate::sequence::WordBuffer;
 use crate::session::neighbour;
 use crate::session_file::Session;
@@ -15,7 +15,7 @@ use crate::text::{brief, choice, exact, number};
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::dialogs::Prompt;
-use crate::tui::draw::{Canvas, GridCell, Target, compact, fit, scrolled, take_bottom};
+use crate::tui::draw::{Canvas, GridCell, Target, compact, scrolled, take_bottom};
 use crate::tui::edits::motifs::edit_motif;
 use crate::tui::state::{Focus, Tone};
 
@@ -112,11 +112,38 @@ fn selected_word(scene: &Scene<'_>, width: usize) -> Vec<u8> {
     listed.search.sequences.read(listed.hit.place, width, 0, &mut WordBuffer::default()).to_vec()
 }
 
+/// Says what the logo shows, and how much information the pseudocount takes from it.
+fn caption(canvas: &Canvas<'_>, model: &Model, stage: Stage, width: u16) -> Line<'static> {
+    let Some((counts, probabilities)) = model.prepared.counts.as_ref().zip(model.probabilities.as_ref()) else {
+        return canvas.quiet(" Weights have no logo").into();
+    };
+    let of_counts = Span::from(format!("{:.1}", counts.frequencies().bits()));
+    let with_pseudocount = Span::from(format!("{:.1}", probabilities.bits()));
+    let mut line = if model.prepared.pseudocount == Pseudocount::None {
+        return vec![canvas.quiet(" Logo of counts: "), of_counts, canvas.quiet(" bits; no pseudocount")].into();
+    } else if stage.logo_has_pseudocount() {
+        let name = Span::styled(" Logo with pseudocount: ", canvas.theme.warning);
+        Line::from(vec![name, with_pseudocount, canvas.quiet(" bits; "), of_counts, canvas.quiet(" without")])
+    } else {
+        let name = canvas.quiet(" Logo of counts: ");
+        Line::from(vec![name, of_counts, canvas.quiet(" bits; "), with_pseudocount, canvas.quiet(" with pseudocount")])
+    };
+
+    let key = Span::styled(format!("   {}", canvas.keys.way_to(Action::NextGrid)), canvas.theme.key);
+    // Each step of that key goes from one logo to the other.
+    let next = canvas.quiet(" shows the other");
+    if line.width() + key.width() + next.width() <= width.into() {
+        line.extend([key, next]);
+    }
+    line
+}
+
 impl Pane for PssmPane {
     fn draw(&self, canvas: &mut Canvas<'_>, place: PaneArea, scene: &Scene<'_>) {
         let Some(setup) = scene.results.model.last() else {
-            place.draw_frame(canvas, "PSSM", Vec::new(), scene.state);
-            return;
+            let mut inside = place.draw_frame(canvas, "PSSM", Vec::new(), scene.state);
+            let text = "The motif's logo will be here, over the score of each letter at each position.";
+            return canvas.prose(&mut inside, text, canvas.theme.quiet);
         };
         let model = &*setup.search.model;
         let is_weights = model.motif().kind == Kind::Weights;
@@ -127,15 +154,13 @@ impl Pane for PssmPane {
             Stage::Scores => "log2 odds".to_owned(),
             other => other.to_string(),
         };
-        let mut facts = vec![Line::from(shown)];
-        facts.extend(model.probabilities.as_ref().map(|shares| Line::from(format!("{:.1} bits", shares.bits()))));
+        let range = format!("scores from {} to {}", compact(model.range.low, 7, 1), compact(model.range.high, 7, 1));
+        let facts = vec![Line::from(shown), model.motif().consensus().into(), canvas.quiet(range).into()];
         let inside = place.draw_frame(canvas, "PSSM", facts, scene.state);
 
         let mut rest = inside;
-        let range = format!(" scores {} to {}", compact(model.range.low, 7, 1), compact(model.range.high, 7, 1));
-        let consensus = fit(&model.motif().consensus(), usize::from(inside.width).saturating_sub(range.len() + 2));
-        canvas
-            .render(Line::from(vec![format!("  {consensus}").into(), canvas.quiet(range)]), take_bottom(&mut rest, 1));
+        let caption = caption(canvas, model, stage, inside.width);
+        canvas.render(caption, take_bottom(&mut rest, 1));
 
         let grid = Grid {
             model,

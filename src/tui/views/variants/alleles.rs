@@ -13,10 +13,10 @@ use crate::sequence::UNKNOWN;
 use crate::text::grouped;
 use crate::tui::context::{Context, Dialog, Flow, Hint, Scene};
 use crate::tui::dialogs::close_and_perform;
-use crate::tui::draw::{Canvas, Target, centred, chance, compact, logo, take_bottom, take_left};
+use crate::tui::draw::{Canvas, LOGO_AXIS_WIDTH, Target, centred, chance, compact, logo, take_bottom};
 
 const LABELS: [&str; 2] = ["ref", "alt"];
-const LABEL_WIDTH: u16 = 5;
+const LABEL_WIDTH: u16 = LOGO_AXIS_WIDTH;
 /// From this room for a position on, what each letter adds to the score is written under it.
 const PITCH_FOR_NUMBERS: u16 = 5;
 
@@ -69,7 +69,6 @@ impl SiteAlleles {
         let pitch = (area.width.saturating_sub(LABEL_WIDTH) / self.model.width() as u16).clamp(1, widest);
         let has_numbers = pitch >= PITCH_FOR_NUMBERS;
         let mut rows = take_bottom(&mut area, if has_numbers { 4 } else { 2 });
-        take_left(&mut area, LABEL_WIDTH);
         logo(canvas, area, self.model.motif(), pitch, 0);
 
         let alphabet = self.model.alphabet();
