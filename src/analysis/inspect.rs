@@ -36,6 +36,8 @@ pub struct Substitution {
     pub adj_score: f64,
     /// The p-value of that score.
     pub p_value: f64,
+    /// Whether it reaches the cutoff. One that depends on the input stays where the unchanged input puts it.
+    pub is_hit: bool,
 }
 
 impl Inspection {
@@ -60,7 +62,7 @@ impl Inspection {
             flank_before: spell_flank(search, before, place.strand()),
             flank_after: spell_flank(search, after, place.strand()),
             contributions: model.contributions(&letters).collect(),
-            substitutions: substitutions(&model, &letters, progress)?,
+            substitutions: substitutions(search, &model, &letters, progress)?,
             model,
         })
     }
@@ -76,20 +78,31 @@ fn spell_flank(search: &Search, span: Range<usize>, strand: Strand) -> String {
 }
 
 /// `letters` is the window after its context.
-fn substitutions(model: &Model, letters: &[u8], progress: &Progress) -> Result<Vec<Vec<Substitution>>> {
-    let mut scores: Vec<Vec<f64>> = Vec::new();
+fn substitutions(
+    search: &Search,
+    model: &Arc<Model>,
+    letters: &[u8],
+    progress: &Progress,
+) -> Result<Vec<Vec<Substitution>>> {
+    let is_hit = search.hit_test(model.clone(), progress)?;
+    let mut substitutions = Vec::new();
     for position in letters.len() - model.width()..letters.len() {
         let mut changed = letters.to_vec();
         let mut by_letter = Vec::new();
         for code in 0..model.alphabet().size() as u8 {
             changed[position] = code;
-            by_letter.push(model.adj_score(&changed));
+            let adj_score = model.adj_score(&changed);
+            by_letter.push(Substitution { adj_score, p_value: 1.0, is_hit: is_hit(&changed)? });
         }
-        scores.push(by_letter);
+        substitutions.push(by_letter);
     }
 
-    let finite_scores = scores.iter().flatten().copied().filter(|score| score.is_finite());
-    let distribution = ScoreDistribution::new(model, finite_scores.fold(model.range.high, f64::min), progress)?;
-    let with_p_value = |&adj_score: &f64| Substitution { adj_score, p_value: distribution.p_value(adj_score) };
-    Ok(scores.iter().map(|by_letter| by_letter.iter().map(with_p_value).collect()).collect())
+    // The p-values are worked out only down to the lowest score that needs one.
+    let scores = substitutions.iter().flatten().map(|substitution| substitution.adj_score);
+    let lowest = scores.filter(|score| score.is_finite()).fold(model.range.high, f64::min);
+    let distribution = ScoreDistribution::new(model, lowest, progress)?;
+    for substitution in substitutions.iter_mut().flatten() {
+        substitution.p_value = distribution.p_value(substitution.adj_score);
+    }
+    Ok(substitutions)
 }

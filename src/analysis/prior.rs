@@ -91,6 +91,11 @@ impl InstancePrior {
         self.log2_probabilities.iter().map(|&log2| libm::exp2(log2))
     }
 
+    /// The mean number of instances.
+    pub fn expected(&self) -> f64 {
+        mean_of(self.probabilities())
+    }
+
     /// This prior with each instance discounted by the factor that brings its mean down to about `mean`.
     /// One that expects no more than that stays as it is, and so does a fixed one.
     pub(super) fn lowered_to(&self, mean: f64) -> Self {
@@ -102,7 +107,7 @@ impl InstancePrior {
         for bits in [8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.125, 0.0625] {
             let discounted = prior.log2_probabilities.iter().enumerate().map(|(x, log2)| log2 - x as f64 * bits);
             let lowered = Self { log2_probabilities: normalised(discounted.collect()), is_fixed: false };
-            if mean_of(lowered.probabilities()) > mean {
+            if lowered.expected() > mean {
                 prior = lowered;
             }
         }

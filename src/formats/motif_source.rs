@@ -117,7 +117,7 @@ fn check_sites_were_meant(records: &Records, text: &str) -> Result<Option<String
         return Ok(None);
     }
 
-    let found = format!("{} of {} letters", counted(motif.words.len(), "record"), motif.width());
+    let found = format!("{} of {}", counted(motif.words.len(), "record"), counted(motif.width(), "letter"));
     let is_too_few = content::is_too_few_for_sites(motif.words.len(), motif.width());
     let is_unaligned = content::could_be_sequences(motif.width()) && !has_conserved_position(motif);
     if is_fasta && (is_too_few || is_unaligned) {
@@ -127,7 +127,8 @@ fn check_sites_were_meant(records: &Records, text: &str) -> Result<Option<String
         );
     }
     Ok(content::could_be_sequences(motif.width()).then(|| {
-        format!("{found} were read as aligned sites; if they are sequences to scan, give them after the motifs")
+        let were = if motif.words.len() == 1 { "was" } else { "were" };
+        format!("{found} {were} read as aligned sites; if they are sequences to scan, give them after the motifs")
     }))
 }
 

@@ -4,7 +4,7 @@ use super::Motif;
 use crate::Result;
 use crate::alphabet::Alphabet;
 use crate::error::bail;
-use crate::text::brief;
+use crate::text::{brief, counted};
 
 /// The highest order of a Markov background.
 pub const MAX_ORDER: usize = 5;
@@ -42,7 +42,7 @@ impl Background {
     pub fn markov(frequencies: Vec<f64>, transitions: Vec<f64>) -> Result<Self> {
         let base = Self::from_frequencies(frequencies)?;
         let Some(order) = (1..=MAX_ORDER).find(|&order| transitions.len() == transition_count(order)) else {
-            bail!("{} transitions fit no Markov order from 1 to the limit, {MAX_ORDER}", transitions.len());
+            bail!("no Markov order from 1 to the limit, {MAX_ORDER}, has {}", counted(transitions.len(), "transition"));
         };
         Self::check_order(order, base.frequencies.len())?;
         for row in transitions.chunks(4) {

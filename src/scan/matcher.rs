@@ -91,6 +91,16 @@ impl Matcher {
         })
     }
 
+    /// Whether the window at the end of `letters` is a hit.
+    pub fn is_hit(&self, letters: &[u8], progress: &Progress) -> Result<bool> {
+        let adj_score = self.model.adj_score(letters);
+        if !self.bound.admits(&self.model, letters, adj_score) {
+            return Ok(false);
+        }
+        let PValues { distribution, limit } = self.p_values(progress)?;
+        Ok(distribution.p_value(adj_score) <= *limit)
+    }
+
     /// Calls `visit` with the stretch and the place of each window that starts in `span`, holds only known letters
     /// and passes the filter.
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
+use super::matcher::Matcher;
 use super::qvalues::PValueTally;
 use super::result::Retain;
 use super::scanner::Scanner;
@@ -129,6 +130,12 @@ impl Search {
             }
             p_value *= 10.0;
         }
+    }
+
+    /// A test of whether letters that need not be in the input reach the cutoff. They are a window after its context.
+    pub(crate) fn hit_test(&self, model: Arc<Model>, progress: &Progress) -> Result<impl Fn(&[u8]) -> Result<bool>> {
+        let matcher = Matcher::new(self, model, self.settle(progress)?, self.width(), progress)?;
+        Ok(move |letters: &[u8]| matcher.is_hit(letters, progress))
     }
 
     fn scanner(&self, progress: &Progress) -> Result<Scanner> {

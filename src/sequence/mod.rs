@@ -217,6 +217,11 @@ impl Sequences {
         flag_runs(codes, start, &self.lower_case, LOWER_CASE);
     }
 
+    /// Whether any letter was written in lower case, as repeats often are.
+    pub fn has_lower_case(&self) -> bool {
+        !self.lower_case.is_empty()
+    }
+
     /// The same sequences with lower-case letters treated as unknown.
     pub fn with_lower_case_masked(&self) -> Self {
         let stretches = without(self.stretches.iter().cloned(), &self.lower_case);

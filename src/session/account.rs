@@ -49,32 +49,32 @@ pub fn frequencies(background: &Background, alphabet: Alphabet, decimals: usize)
     shares.map(|(code, share)| format!("{} {share:.decimals$}", alphabet.letter(code))).collect()
 }
 
-/// The pseudocount's rule with its numbers filled in.
-pub fn pseudocount(model: &Model) -> String {
-    let Some(counts) = &model.prepared.counts else { return "does not apply to weights".to_owned() };
-    let rule = &model.prepared.pseudocount;
-    let sites = brief(counts.sites(), 3);
-
-    let added = rule.per_letter(counts.sites(), model.background.frequencies());
+/// What the pseudocount adds to a count, as in `0.61` or `0.4–0.9`. Weights have no counts.
+pub fn added_to_counts(model: &Model) -> Option<String> {
+    let sites = model.prepared.counts.as_ref()?.sites();
+    let added = model.prepared.pseudocount.per_letter(sites, model.background.frequencies());
     let least = brief(added.iter().copied().fold(f64::INFINITY, f64::min), 2);
     let most = brief(added.iter().copied().fold(0.0, f64::max), 2);
-    let amounts = if least == most { format!("{most} each") } else { format!("{least}–{most}") };
-    match rule {
-        Pseudocount::None => "unseen letters: -inf".to_owned(),
-        Pseudocount::Sqrt(1.0) => format!("√{sites}×b = {amounts}"),
-        Pseudocount::Sqrt(factor) => format!("{}×√{sites}×b = {amounts}", brief(*factor, 2)),
-        Pseudocount::Total(total) => format!("{}×b = {amounts}", brief(*total, 3)),
-        Pseudocount::Each(_) => format!("adds {amounts}"),
+    Some(if least == most { most } else { format!("{least}–{most}") })
+}
+
+/// What the pseudocount does to this matrix.
+pub fn pseudocount(model: &Model) -> String {
+    match added_to_counts(model) {
+        None => "does not apply to weights".to_owned(),
+        Some(_) if model.prepared.pseudocount == Pseudocount::None => "an unseen letter rules a site out".to_owned(),
+        Some(amounts) => format!("adds {amounts} to each count"),
     }
 }
 
-/// The cutoff in all its units, as in `p 1e-4 = adj 7.9 = 71%`.
+/// The cutoff in all its units, as in `p ≤ 1e-4, adj_score ≥ 7.9, 71% of the score range`.
 pub fn threshold(threshold: &Threshold) -> String {
     if threshold.p_value == 0.0 {
         return "out of reach".to_owned();
     }
-    let unit = if threshold.on_uniform { "score" } else { "adj" };
-    format!("p {} = {unit} {:.1} = {:.0}%", brief(threshold.p_value, 2), threshold.score, threshold.relative * 100.0)
+    let p_value = brief(threshold.p_value, 2);
+    let column = if threshold.on_uniform { "score" } else { "adj_score" };
+    format!("p ≤ {p_value}, {column} ≥ {:.1}, {:.0}% of the score range", threshold.score, threshold.relative * 100.0)
 }
 
 /// The hits that the background alone would give, before `--keep`.
@@ -107,6 +107,7 @@ pub fn why_empty(result: &ScanResult, progress: &Progress) -> Result<String> {
             let best = best_attainable(&search.model, cutoff, progress)?;
             format!("the cutoff {cutoff} cannot be reached: the best attainable is {best}")
         }
+        _ if result.windows == 1 => "the only window does not reach the cutoff".to_owned(),
         _ => format!("none of the {} reaches the cutoff", counted(result.windows, "window")),
     })
 }

@@ -9,7 +9,7 @@ use super::promoters::{GeneSet, SURROUNDINGS};
 use super::request::FileStamp;
 use super::{BackgroundChoice, Loader, Request, Settings};
 use crate::alphabet::{Alphabet, Strands};
-use crate::analysis::control::{InputAndControl, LONGEST_RECORD};
+use crate::analysis::control::{ControlKind, InputAndControl, LONGEST_RECORD};
 use crate::error::bail;
 use crate::formats::annotation::Annotation;
 use crate::formats::files;
@@ -314,6 +314,11 @@ impl Data {
             seed,
         };
         self.controls.get_or(key, work)
+    }
+
+    /// What the control came to, once [`Data::with_control`] has made one.
+    pub fn last_control_kind(&self) -> Option<ControlKind> {
+        self.controls.newest().map(|compared| compared.kind)
     }
 
     fn compare(&self, strands: Strands, seed: u64, progress: &Progress) -> Result<InputAndControl> {

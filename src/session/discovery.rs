@@ -40,7 +40,7 @@ pub fn plan(data: &Data, settings: &Settings, width: usize) -> SamplerOptions {
 }
 
 /// `settings` with the highest order that the sequences support, unless the user chose one.
-fn with_order(data: &Data, settings: &Settings) -> Settings {
+pub(crate) fn with_order(data: &Data, settings: &Settings) -> Settings {
     let letters = data.letters_to_estimate_from(settings).filter(|_| !data.sequences.is_protein()).unwrap_or(0);
     let is_supported =
         |order: &usize| letters >= Background::letters_needed(*order).max(BackgroundChoice::AUTO_LETTERS);

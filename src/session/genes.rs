@@ -194,11 +194,11 @@ fn naming_style(annotation: &Annotation) -> String {
     match genes.iter().find(|gene| gene.symbol.is_some()).or(genes.first()) {
         Some(gene) if with_symbols == 0 => format!("The annotation has no symbols, only IDs like {}", gene.id),
         Some(gene) => format!(
-            "Its {} have IDs like {}, and {} have symbols like {}",
+            "It has {}, with IDs like {}, and symbols like {} for {} of them",
             counted(genes.len(), "gene"),
             gene.id,
-            grouped(with_symbols),
-            gene.name()
+            gene.name(),
+            grouped(with_symbols)
         ),
         None => String::new(),
     }

@@ -31,6 +31,11 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         Ok(value)
     }
 
+    /// The value that was worked out last.
+    pub fn newest(&self) -> Option<V> {
+        self.entries().first().map(|(_, value)| value.clone())
+    }
+
     fn entries(&self) -> MutexGuard<'_, Vec<(K, V)>> {
         self.newest_first.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -4,89 +4,104 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use strum::{EnumMessage, IntoEnumIterator};
+use strum::{EnumMessage, EnumProperty, IntoEnumIterator};
 
 use super::Settings;
 use crate::analysis::MAX_INSTANCES;
 use crate::error::bail;
 use crate::motif::{MAX_ORDER, SteppedPseudocount};
-use crate::text::{choice, exact, excerpt, grouped, number, suggest};
+use crate::text::{brief, choice, exact, excerpt, grouped, number, suggest};
 use crate::{Error, Result};
 
-/// One setting. A variant's name is its key, its `message` names its value, and its comment is its help.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumIter, strum::EnumMessage, strum::IntoStaticStr)]
+/// One setting. A variant's name is its key, and its comment says what it is for. Its `message` names its value, and
+/// `values` lists what can be typed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumIter, EnumMessage, EnumProperty, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Setting {
-    /// Added to the counts: sqrt, sqrt:F, total:B, each:K, each:KA,KC,KG,KT or none
+    /// Softens the counts, so that a letter never seen is not ruled out
     #[strum(message = "RULE")]
+    #[strum(props(
+        values = "sqrt, sqrt:F (F times that), total:B (B to a position), each:K (K to a count), each:KA,KC,KG,KT \
+                  or none"
+    ))]
     Pseudocount,
-    /// Chance letters: auto, input, record, uniform, gc:0.41, 0.3,0.2,0.2,0.3, or a model or FASTA file
+    /// How common each letter is by chance. Sites are scored against it
     #[strum(message = "SOURCE")]
+    #[strum(props(
+        values = "auto, input, record (each sequence's own), uniform, gc:0.41, 0.3,0.2,0.2,0.3, or a model or \
+                  FASTA file"
+    ))]
     Background,
-    /// What a hit must reach: auto, p:1e-4, q:0.05, score:8, rel:0.85, adj:8, rel-adj:0.85 or best:0.1
+    /// How well a site must match the motif to count as a hit
     #[strum(message = "BOUND")]
+    #[strum(props(values = "auto, p:1e-4, q:0.05, score:8, rel:0.85, adj:8, rel-adj:0.85 or best:0.1"))]
     Cutoff,
-    /// Hits to report: all, best-strand, non-overlapping or best-per-sequence
+    /// Which hits to keep where several overlap or share a sequence
     #[strum(message = "WHICH")]
+    #[strum(props(values = "all, best-strand, non-overlapping, best-per-sequence or best-per-site"))]
     Keep,
-    /// Strands to scan: both, + or -. auto is both for DNA, + for RNA and protein
-    #[strum(message = "STRAND")]
+    /// Which strands of the sequences to scan
+    #[strum(message = "STRAND", props(values = "both, + or -; auto is both for DNA, and + for RNA and protein"))]
     Strand,
-    /// Markov order of an estimated background, 0 to 5. auto is 0, and up to 2 in discovery
-    #[strum(message = "M")]
+    /// How many letters before each one the background takes into account
+    #[strum(message = "M", props(values = "a Markov order from 0 to 5; auto is 0, and up to 2 in discovery"))]
     Order,
-    /// Sites behind a probability matrix that states none. auto assumes 20
-    #[strum(message = "N")]
+    /// How many sites a matrix of probabilities stands for, if it does not say
+    #[strum(message = "N", props(values = "a number; auto assumes 20"))]
     Nsites,
-    /// What a matrix holds: counts, probabilities, weights, sites or iupac
-    #[strum(message = "KIND")]
+    /// What the matrix holds, if that was guessed wrongly
+    #[strum(message = "KIND", props(values = "counts, probabilities, weights, sites or iupac"))]
     Kind,
-    /// The letters: dna, rna or protein
-    #[strum(message = "ALPHABET")]
+    /// What the letters are, if that was guessed wrongly
+    #[strum(message = "ALPHABET", props(values = "dna, rna or protein"))]
     Alphabet,
-    /// Whether an unlabelled table has its letters as rows or columns
-    #[strum(message = "LAYOUT")]
+    /// Whether a table without labels has a row or a column for each letter
+    #[strum(message = "LAYOUT", props(values = "rows or columns"))]
     Layout,
-    /// Skip windows that hold a lower-case letter
+    /// Skip letters in lower case, which usually mark repeats
     MaskLowercase,
-    /// Only these parts of a genome: a BED, peak or GFF file, or chr1:1,000-2,000
-    #[strum(message = "REGIONS")]
+    /// Scan only these parts of the genome
+    #[strum(message = "REGIONS", props(values = "a BED, peak or GFF file, or chr1:1,000-2,000"))]
     Regions,
-    /// Letters on each side of a region's summit, or else its centre, to take in its place
+    /// Scan this many letters each side of a region's summit or centre
     #[strum(message = "N")]
     Flank,
-    /// The genome's genes, as a GTF or GFF3 file
-    #[strum(message = "FILE")]
+    /// The file that says where the genome's genes are
+    #[strum(message = "FILE", props(values = "GTF or GFF3"))]
     Annotation,
-    /// Only the promoters of these genes: names with commas, a file of names, or all
-    #[strum(message = "GENES")]
+    /// The genes whose promoters are scanned
+    #[strum(message = "GENES", props(values = "names with commas, a file of names, or all"))]
     Genes,
-    /// Letters of a promoter before the transcription start, and from it on
+    /// Letters to scan before the transcription start (TSS), and from it on
     #[strum(message = "UP,DOWN")]
     Promoter,
     /// End a promoter where it meets the next gene upstream
     StopAtNeighbour,
-    /// Take a promoter for every distinct transcription start, not one for each gene
+    /// Scan a promoter for every transcription start, not one for each gene
     AllStarts,
-    /// Report genome coordinates, from headers such as chr1:100-300(-)
+    /// Place hits on the genome, by sequence names such as chr1:100-300(-)
     Genomic,
-    /// Letters before each record's transcription start; adds rel_position
-    #[strum(message = "N")]
+    /// Letters before the transcription start in each sequence
+    #[strum(message = "N", props(values = "a number; hits are then also placed relative to that start"))]
     Upstream,
-    /// A VCF, a file of variants, or one such as chr5:1295113:G>A or CCCGGA[G/A]GGGGCT
+    /// The variants to test for sites gained and lost
     #[strum(message = "SOURCE")]
-    #[allow(rustdoc::broken_intra_doc_links, reason = "the brackets are those of a variant")]
+    #[strum(props(values = "a VCF, a file of variants, or one such as chr5:1295113:G>A or CCCGGA[G/A]GGGGCT"))]
     Variants,
-    /// Most instances of a motif in one sequence, up to 1,000
-    #[strum(serialize = "M", message = "N")]
+    /// The most sites of the motif that one sequence may hold
+    #[strum(serialize = "M", message = "N", props(values = "a number up to 1,000"))]
     MostInstances,
-    /// Prior on the number of instances: 0.5_0.25 (p_κ), u, b0.3, e0.1_0.6_0.3 or f0_1
+    /// How likely 0, 1, 2 or more sites are, before a sequence is looked at
     #[strum(serialize = "p", message = "PRIOR")]
+    #[strum(props(
+        values = "0.5_0.25 (the weight of one site, and the factor for each more), u (all alike), b0.3 (binomial), \
+                  e0.1_0.6_0.3 (as listed) or f0_1 (fixed)"
+    ))]
     Prior,
-    /// What to compare with: auto, shuffle, genome, promoters, or a FASTA or BED file
-    #[strum(message = "CONTROL")]
+    /// The sequences that yours are compared with, to judge enrichment
+    #[strum(message = "CONTROL", props(values = "auto, shuffle, genome, promoters, or a FASTA or BED file"))]
     Control,
-    /// Seed for shuffles and the Gibbs sampler
+    /// Fixes the random choices, so that a result can be repeated
     #[strum(message = "N")]
     Seed,
 }
@@ -135,9 +150,17 @@ impl Setting {
         }
     }
 
-    /// What it is for, in one line.
-    pub fn help(self) -> &'static str {
+    /// What it is for, in a few plain words.
+    pub fn purpose(self) -> &'static str {
         self.get_documentation().unwrap_or_default()
+    }
+
+    /// What it is for, and the values that it takes.
+    pub fn help(self) -> String {
+        match self.get_str("values") {
+            Some(values) => format!("{}. Give {values}", self.purpose()),
+            None => self.purpose().to_owned(),
+        }
     }
 
     /// A name for its value, or `None` for a switch.
@@ -182,6 +205,30 @@ impl Setting {
             Self::Control => settings.control.to_string(),
             Self::Seed => settings.seed.to_string(),
         }
+    }
+
+    /// Its value for a reader: a switch is on or off, a file has no folder, and a prior is told by its mean.
+    pub fn shown(self, settings: &Settings) -> String {
+        let value = self.get(settings);
+        if self == Self::Prior {
+            let expected = settings.prior.over(settings.most_instances).expected();
+            return format!("expects {}", brief(expected, 2));
+        }
+        if self.value_name().is_none() {
+            return if switch(&value).unwrap_or(false) { "on" } else { "off" }.to_owned();
+        }
+        let is_path = self.takes_a_file() && !value.contains('[');
+        if is_path { value.rsplit('/').next().unwrap_or_default().to_owned() } else { value }
+    }
+
+    /// Whether it has the value that it starts with.
+    pub fn is_default(self, settings: &Settings) -> bool {
+        self.get(settings) == self.get(&Settings::default())
+    }
+
+    /// Whether its value is left to the program.
+    pub fn is_auto(self, settings: &Settings) -> bool {
+        self.is_default(settings) && self.get(settings) == AUTO
     }
 
     /// Reads its value from `text`. If that is refused, `settings` stay as they are.

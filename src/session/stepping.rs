@@ -10,7 +10,12 @@ use crate::motif::{ASSUMED_SITES, Direction, MAX_ORDER};
 use crate::text::rounded;
 
 impl Setting {
-    /// Moves to the next value up or down. The name of a file can only be typed.
+    /// Whether it has a next value. Names of files and genes can only be typed.
+    pub fn can_step(self) -> bool {
+        !matches!(self, Self::Regions | Self::Annotation | Self::Genes | Self::Variants)
+    }
+
+    /// Moves to the next value up or down, if it has one.
     pub fn step(self, settings: &mut Settings, direction: Direction) {
         let up = direction == Direction::Up;
         let moved =

@@ -50,8 +50,47 @@ pub enum HitColumn {
 }
 
 impl HitColumn {
-    /// The short name that stands over it on the screen.
+    /// The name that stands over it on the screen.
     pub fn heading(self) -> &'static str {
+        match self {
+            Self::RelStrand => "sense",
+            Self::RelPosition => "from-TSS",
+            Self::Strand => "strand",
+            Self::RelScore => "rel-score",
+            Self::AdjScore => "adj-score",
+            Self::PValue => "p-value",
+            Self::QValue => "q-value",
+            _ => self.short_name(),
+        }
+    }
+
+    /// What it holds, in a few plain words.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Sequence => "the name of the sequence",
+            Self::Region => "the gene or region that holds the site",
+            Self::Start => "the site's lowest position, from 1",
+            Self::RelPosition => "letters from the transcription start",
+            Self::RelStrand => "+ if it runs with its gene or region",
+            Self::Strand => "the strand that the site is on",
+            Self::Match => "the site, read along the motif",
+            Self::Score => "fit if all letters were equally common",
+            Self::RelScore => "score, from 0 (worst) to 1 (best)",
+            Self::AdjScore => "fit to the motif, given the background",
+            Self::RelAdjScore => "adj-score, from 0 (worst) to 1 (best)",
+            Self::PValue => "chance that a random site fits as well",
+            Self::QValue => "share of false hits among those this good",
+        }
+    }
+
+    /// The column that a filter means by `name`: its heading, its short name, or its name in `scan`'s table.
+    fn named(name: &str) -> Option<Self> {
+        Self::iter().find(|column| {
+            column.heading().eq_ignore_ascii_case(name) || column.short_name() == name || column.to_string() == name
+        })
+    }
+
+    fn short_name(self) -> &'static str {
         match self {
             Self::Sequence => "sequence",
             Self::Region => "region",
@@ -130,7 +169,7 @@ enum Term {
 
 impl HitFilter {
     /// Examples of every kind of term.
-    pub const SYNTAX: &str = "chr1  sequence=chr1  region=peak7  +  -  p<1e-6  adj>=12  start>500  marked";
+    pub const SYNTAX: &str = "chr1  sequence=chr1  region=peak7  +  -  p<1e-6  adj-score>=12  start>500  marked";
 
     /// The filter that a session saved. Like the rest of the view, one that makes no sense is ignored.
     pub(super) fn saved_in(session: &crate::session_file::Session) -> Self {
@@ -193,7 +232,7 @@ impl Term {
         if value.is_empty() {
             bail!("`{word}` lacks a value");
         }
-        match HitColumn::iter().find(|column| column.heading() == name || column.to_string() == name) {
+        match HitColumn::named(name) {
             Some(HitColumn::Sequence) => Ok(Self::Sequence(value.to_owned())),
             Some(HitColumn::Match) => Ok(Self::Text(value.to_owned())),
             Some(HitColumn::Strand) if value == "+" || value == "-" => Self::parse(value),
@@ -203,7 +242,7 @@ impl Term {
             }
             Some(HitColumn::Strand | HitColumn::RelStrand) => bail!("a strand is + or -"),
             Some(column) => Ok(Self::Bound { column, bound: number(value)?, allowed: orderings(relation) }),
-            None => bail!("`{name}` is no column; try region, start, tss, score, rel, adj, rel-adj, p or q"),
+            None => bail!("`{name}` is no column; try a heading, such as start, adj-score or p-value"),
         }
     }
 }

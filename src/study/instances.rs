@@ -80,7 +80,7 @@ fn searches(inputs: &Inputs, progress: &Progress) -> Result<Vec<Search>> {
 
 fn prior(inputs: &Inputs, monitor: &Monitor<'_>) -> InstancePrior {
     let prior = inputs.settings.prior.over(inputs.settings.most_instances);
-    monitor.account(format!("prior: {} over 0 to {} instances", inputs.settings.prior, prior.most()));
+    monitor.account(format!("prior: {} over 0 to {}", inputs.settings.prior, counted(prior.most(), "instance")));
     prior
 }
 
@@ -280,8 +280,9 @@ pub(crate) fn profile(search: &Search, record: usize, progress: &Progress) -> Re
     let [plus, minus] = bars_by_strand;
     let x = Axis::new(format!("position in {}", sequences.record_name(record)), 0.0, span.len() as f64).whole();
     let printed_label = format!("{} ({})", x.label, length_unit(sequences.alphabet()));
-    let y = Axis::new("log2 W", 0.0, model.range.high.max(1.0)).printed_as("log₂ odds against the background (bits)");
-    let plot = Plot::new("Segment score W", x.printed_as(printed_label), y).of(model.motif());
+    let y = Axis::new("log odds (log2 W)", 0.0, model.range.high.max(1.0))
+        .printed_as("log₂ odds against the background (bits)");
+    let plot = Plot::new("Fit along the sequence", x.printed_as(printed_label), y).of(model.motif());
     Ok(plot.with("+ strand", Shape::Bars, Role::PlusStrand, plus).with(
         "− strand",
         Shape::Bars,

@@ -136,7 +136,7 @@ impl ScoreCounts {
         let distribution = ScoreDistribution::sketch(&search.model, progress)?;
         // The lower scores are a flat line, and would take most of the width.
         let lowest = distribution.score_for(0.6).min(threshold.score - 1.0).max(range.low).min(range.high - 1.0);
-        let axis = Axis::new("adj_score (bits)", lowest, range.high).printed_as("score against the background (bits)");
+        let axis = Axis::new("score against the background (bits)", lowest, range.high);
 
         let hits = Histogram::of_hits(result, &axis, progress)?;
         let sample = Histogram::of_sampled_windows(search, &axis, progress)?;

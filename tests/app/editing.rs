@@ -25,7 +25,7 @@ fn lost_and_gained_are_the_differences_between_two_scans() {
     let starts = |rule: &str| {
         let hits = folder.output(&format!("scan cI.sites lambda.fa.gz --pseudocount {rule}"));
         let places = column(&hits, "start").into_iter().zip(column(&hits, "strand"));
-        places.map(|(start, strand)| format!("{start:>5} {strand}")).collect::<BTreeSet<_>>()
+        places.map(|(start, strand)| format!("{start:>5}   {strand}")).collect::<BTreeSet<_>>()
     };
     let (before, after) = (starts("sqrt"), starts("total:0.1"));
     let (lost, gained): (Vec<_>, Vec<_>) = (before.difference(&after).collect(), after.difference(&before).collect());
@@ -40,7 +40,7 @@ fn lost_and_gained_are_the_differences_between_two_scans() {
         lost.len()
     ));
     for (sign, start) in lost.iter().map(|start| ('−', start)).chain(gained.iter().map(|start| ('+', start))) {
-        driver.shows(&format!("{sign}NC_001416.1 {start}"));
+        driver.shows(&format!("{sign} {start}"));
     }
 }
 
@@ -96,7 +96,7 @@ fn a_setting_follows_its_typing_and_an_invalid_one_is_dropped() {
         .keys("<esc>")
         .shows("29 hits")
         .lacks("toml*");
-    driver.keys("<enter>each:2<esc>").shows("adds 2 each").keys("u").shows("√6×b");
+    driver.keys("<enter>each:2<esc>").shows("adds 2 to each count").keys("u").shows("adds 0.61 to each count");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_frozen_background_outlasts_the_sequences() {
         .shows("29 hits")
         .paste(&format!(">at\n{}\n", "AT".repeat(900)))
         .shows("0 hits")
-        .shows("A.251 C.249");
+        .shows("A 25% C 25% G 25% T 25%");
 }
 
 #[test]
@@ -155,8 +155,8 @@ fn copy_sends_the_row_that_scan_prints() {
 #[test]
 fn the_mouse_selects_and_then_acts() {
     let mut driver = Driver::lambda();
-    driver.click("37951").shows("▸  NC_…6.1 37951").click("37951").shows("NC_001416.1:37951-37967").click("site");
-    driver.click("start").shows("▸  NC_…6.1  1784").click("scores map").shows("4 Scores").click("keep").shows("▸keep");
+    driver.click("37951").shows("▸  37951").click("37951").shows("NC_001416.1:37951-37967").click("site");
+    driver.click("start").shows("▸    1784").click("scores map").shows("4 Scores").click("keep").shows("▸keep");
 }
 
 #[test]

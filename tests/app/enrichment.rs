@@ -91,7 +91,7 @@ fn a_partner_stands_on_its_own_and_the_view_folds_the_look_alikes() {
     assert!(found.len() > 20 && leaders.len() == 2 && leaders[0].starts_with("CTCF"), "{leaders:?}");
 
     let mut driver = Driver::on(&folder, "cI.sites", "pair.fa");
-    driver.keys("Lvertebrates<enter>").shows("2 motifs enriched").keys("j").shows(leaders[1]);
+    driver.keys("Lvertebrates<enter>").shows("2 of 1,019 enriched").keys("j").shows(leaders[1]);
     let counts = ["sequences_with_hit", "controls_with_hit"].map(|name| column(&table, name)[0]);
     driver.keys("k").shows(&format!("A hit in {} of 100 sequences and {} of 100 controls", counts[0], counts[1]));
     driver.shows("against the shuffled input").keys("j");

@@ -29,8 +29,12 @@ fn listed(driver: &mut Driver, count: usize) -> Vec<String> {
     let screen = driver.screen();
     let rows = screen.lines().filter_map(|line| line.split_once("││")).filter(|(_, row)| row.contains("GATTACAG "));
     let rows = rows.filter(|(_, row)| !row.contains("scores"));
-    let words =
-        |row: &str| row.trim_start_matches(['▸', ' ']).split_whitespace().take(count).collect::<Vec<_>>().join(" ");
+    // Where regions have names, the chromosome is there only if there is room.
+    let is_optional = |cell: &&str| *cell == "chr1" && screen.contains("zipA");
+    let words = |row: &str| {
+        let cells = row.trim_start_matches(['▸', ' ']).split_whitespace().skip_while(is_optional);
+        cells.take(count).collect::<Vec<_>>().join(" ")
+    };
     rows.map(|(_, row)| words(row)).collect()
 }
 

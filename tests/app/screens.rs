@@ -11,7 +11,7 @@ fn panes() {
     for (name, keys) in [
         ("first_screen", ""),
         ("invalid_matrix", "1<enter><down>A"),
-        ("settings", "2<down><down><down><right>"),
+        ("settings", "2<down><down><right>"),
         ("counts_with_a_cell_changed", "3v<right><down>i"),
         ("no_pseudocount_zoomed", "rrr3z"),
         ("sorted_filtered_marked", "sstart<enter>/+ adj>12<enter>m"),
@@ -29,7 +29,7 @@ fn panes() {
 fn overlays() {
     for (name, keys) in [
         ("help", "?"),
-        ("inspector", "j<enter>"),
+        ("inspector", "jjjjjjj<enter>"),
         ("palette", ":palin"),
         ("motif_picker", "fctcf"),
         ("export_picker", "x"),

@@ -45,7 +45,7 @@ fn open_edit_step_scroll_save_reopen_quit() {
     terminal.expect("1\r", "Editing");
     terminal.expect("\x1b[200~TAACACCGTGCGTGTTG\r\x1b[201~", "7 sites");
     terminal.expect("\x1b", "1 Matrix");
-    terminal.expect("4++", "2×√7×b");
+    terminal.expect("4++", "sqrt:2");
     terminal.wait_for("scanned in");
     terminal.wait_for_quiet();
     terminal.send("\x1b[6~jj");
@@ -176,9 +176,7 @@ fn esc_acts_beside_the_key_that_follows_and_its_late_tail_does_not() {
     let mut terminal = lambda(&folder);
     terminal.expect("?", "Esc close");
     terminal.send("\x1b\x1b[B");
-    terminal.wait_until("the second hit selected", |screen| {
-        screen.rows(0, 80).any(|row| row.contains("▸  NC_") && row.contains("37998"))
-    });
+    terminal.wait_until("the second hit selected", |screen| screen.rows(0, 80).any(|row| row.contains("▸  37998")));
 
     terminal.expect("1\r", "Editing");
     terminal.expect("\x1b+", "sqrt:1.414");

@@ -16,7 +16,7 @@ use super::statistics::{Proportion, ln_fisher};
 use crate::alphabet::Strands;
 use crate::error::bail;
 use crate::sequence::Sequences;
-use crate::text::{counted, grouped};
+use crate::text::counted;
 use crate::{Progress, Result};
 
 /// Of more letters than this in chromosomes, a sample of this size is compared. Shorter records are never sampled.
@@ -277,7 +277,7 @@ impl InputAndControl {
 fn summary(sequences: &Sequences) -> String {
     let records = sequences.record_count();
     let length = (sequences.letters() as f64 / records.max(1) as f64).round() as usize;
-    let size = format!("{} of {} letters", counted(records, "sequence"), grouped(length));
+    let size = format!("{} of {}", counted(records, "sequence"), counted(length, "letter"));
     if sequences.is_protein() {
         return size;
     }

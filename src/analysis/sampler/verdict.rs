@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::analysis::SIGNIFICANT;
 use crate::analysis::words::HeldOutTest;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 /// What sequences that were held out from a search say of a motif.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -55,11 +55,11 @@ impl fmt::Display for Verdict {
             Self::Repeat => write!(out, "{label}: it is part of a repeat, where most of its sites lie"),
             Self::Tested(test) => write!(
                 out,
-                "{label}: it is in {} of {} held-out sequences, and {} of {} controls{}",
+                "{label}: it is in {} of {}, and {} of {}{}",
                 grouped(test.sequences_with_site),
-                grouped(test.sequences),
+                counted(test.sequences, "held-out sequence"),
                 grouped(test.controls_with_site),
-                grouped(test.controls),
+                counted(test.controls, "control"),
                 if test.is_slight {
                     ", as ordinary DNA can differ from its shuffle; a control of real DNA would tell"
                 } else {

@@ -213,7 +213,11 @@ impl MatrixBuilder {
         let differs_from_others = !self.draft.rows.is_empty() && has_position != self.last_position.is_some();
         if values.len() != letters || differs_from_others {
             self.commas.numbers(values)?;
-            bail!("this row has {}, which does not fit the {letters} letters above it", counted(cells.len(), "cell"));
+            bail!(
+                "this row has {}, which does not fit the {} above it",
+                counted(cells.len(), "cell"),
+                counted(letters, "letter")
+            );
         }
 
         if has_position {

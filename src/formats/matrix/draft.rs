@@ -7,7 +7,7 @@ use super::{Layout, MAX_MOTIFS, Options, orientation};
 use crate::alphabet::Alphabet;
 use crate::error::bail;
 use crate::motif::{Kind, MAX_WIDTH, Motif, Table, check_width};
-use crate::text::{brief, excerpt, grouped};
+use crate::text::{brief, counted, excerpt, grouped};
 use crate::{Error, Result};
 
 /// This many rows without a gap are refused at once. Rows with gaps between them may yet be many matrices.
@@ -164,7 +164,7 @@ impl Draft {
     fn check_shape(&self, table: &Table, options: Options) -> Result<Alphabet> {
         check_width(table.width())?;
         if let Some(stated) = self.stated_width.filter(|&stated| stated != table.width()) {
-            bail!("the header says {stated} positions, but the matrix has {}", table.width());
+            bail!("the header says {}, but the matrix has {}", counted(stated, "position"), table.width());
         }
 
         let found = if self.labels.is_empty() {

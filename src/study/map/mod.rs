@@ -283,7 +283,7 @@ impl ScoreDots {
         } else {
             format!("Hits with {}", filter.text())
         };
-        let y = Axis::new("rel_score", (self.lowest_score * 20.0).floor() / 20.0, 1.0);
+        let y = Axis::new("relative score", (self.lowest_score * 20.0).floor() / 20.0, 1.0);
         let mut plot = Plot::new(title, self.x, y.printed_as("relative score (1 is the best possible)"));
         if has_anchors {
             plot = plot.marked("transcription start", Role::Marker, 0.0);

@@ -288,6 +288,7 @@ impl Effects {
             all if all == scorers.len() => {
                 monitor.warn(format!("{} {fault}", if all == 1 { "the motif" } else { "every motif" }))
             }
+            1 => monitor.remark(format!("1 motif {fault}")),
             some => monitor.remark(format!("each of {} {fault}", counted(some, "motif"))),
         };
         let mut never_pass = 0;

@@ -113,9 +113,10 @@ impl Tally {
         match checked {
             1 => bail!("{first}; {cause}"),
             _ => bail!(
-                "{} of {} do not fit the genome, first {first}; {cause}",
+                "{} of {} {} not fit the genome, first {first}; {cause}",
                 grouped(self.misfits),
-                counted(checked, "allele")
+                counted(checked, "allele"),
+                if self.misfits == 1 { "does" } else { "do" }
             ),
         }
     }

@@ -9,18 +9,25 @@ use ratatui::text::{Line, Span};
 
 use super::help::close_and_perform;
 use crate::analysis::inspect::{Inspection, Substitution};
-use crate::scan::Search;
+use crate::scan::{ScanResult, Search};
 use crate::sequence::Place;
+use crate::study::HitColumn;
+use crate::text::counted;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Dialog, Flow, Hint, Scene};
 use crate::tui::draw::{
-    Canvas, Scroll, Target, centred, chance, compact, scrolled, shortened, stack, take_left, take_top,
+    Canvas, Scroll, Target, centred, chance, compact, fit_name, scrolled, stack, take_left, take_top,
 };
 use crate::tui::jobs::{Activity, Lane, Waker};
 use crate::tui::results::ListedHit;
 
 const LABEL_WIDTH: u16 = 5;
 const SIDEWAYS_STEP: isize = 4;
+/// Stands before a substitution that would no longer be a hit.
+const BELOW_CUTOFF: &str = "↓";
+/// The numbers at the top, which the end of the dialog explains.
+const SCORES: [HitColumn; 5] =
+    [HitColumn::AdjScore, HitColumn::PValue, HitColumn::Score, HitColumn::RelScore, HitColumn::RelAdjScore];
 
 #[derive(Default)]
 pub struct Inspector {
@@ -38,6 +45,7 @@ struct Inspected {
 impl PartialEq for Inspected {
     fn eq(&self, other: &Self) -> bool {
         self.place == other.place
+            && self.search.cutoff == other.search.cutoff
             && Arc::ptr_eq(&self.search.model, &other.search.model)
             && Arc::ptr_eq(&self.search.sequences, &other.search.sequences)
     }
@@ -46,12 +54,22 @@ impl PartialEq for Inspected {
 impl Inspected {
     /// For a lost hit the question is what it scores now, which has an answer if the matrix is the same.
     fn new(listed: ListedHit<'_>, scene: &Scene<'_>) -> Self {
-        let is_comparable = |now: &&Search| {
+        let is_comparable = |now: &Search| {
             now.model.motif() == listed.search.model.motif() && now.sequences.shares_positions(&listed.search.sequences)
         };
-        let now = scene.results.scan.done().map(|scan| &scan.search).filter(is_comparable);
-        Self { search: now.unwrap_or(listed.search).clone(), place: listed.hit.place }
+        let search = match scene.results.scan.done().filter(|scan| is_comparable(&scan.search)) {
+            Some(scan) => settled(&scan.search, scan.finished.as_ref().map(|finished| &*finished.result)),
+            None => settled(listed.search, listed.result),
+        };
+        Self { search, place: listed.hit.place }
     }
+}
+
+/// `search` with the bound that its cutoff came to in `result`, which saves scanning for it again.
+fn settled(search: &Search, result: Option<&ScanResult>) -> Search {
+    // The best windows that stand in for hits are the result of a looser cutoff.
+    let own_result = result.filter(|result| result.search().cutoff == search.cutoff);
+    Search { cutoff: own_result.map_or(search.cutoff, ScanResult::settled_cutoff), ..search.clone() }
 }
 
 impl Dialog for Inspector {
@@ -61,11 +79,16 @@ impl Dialog for Inspector {
             return;
         };
         let width = (7 * listed.search.width() as u16 + 8).max(80);
-        let height = 15 + 2 * listed.search.model.pssm.letters() as u16;
+        let height = 18 + 2 * listed.search.model.pssm.letters() as u16 + SCORES.len() as u16;
         let mut rows = listed.rows();
         let locus = rows.row(&listed.hit).locus;
-        let title =
-            format!("{}:{}-{} ({})", shortened(locus.sequence, 40), locus.start, locus.end, locus.strand.sign());
+        let title = format!(
+            "{}:{}-{} ({})",
+            fit_name(locus.sequence, 40).trim_end(),
+            locus.start,
+            locus.end,
+            locus.strand.sign()
+        );
         let inside = canvas.dialog(centred(body, width, height), &title);
         canvas.lane(inside, &self.inspection, |canvas, area, inspection| draw(canvas, area, inspection, self.scroll));
     }
@@ -75,6 +98,7 @@ impl Dialog for Inspector {
             Hint::Fixed("↑/↓", "other hits"),
             Hint::Fixed("←/→", "scroll"),
             Hint::Fixed("Esc", "close"),
+            Hint::cutoff(),
             Hint::pseudocount(),
             Hint::of(Action::Mark),
         ]
@@ -91,7 +115,8 @@ impl Dialog for Inspector {
             }
             Up | Down | First | Last | Mark | Copy => context.ask(Command::Perform(action)),
             // Settings can be turned while a hit is inspected.
-            MorePseudocount | LessPseudocount | NextRule | NextBackground | Undo | Redo => {
+            MorePseudocount | LessPseudocount | StricterCutoff | LooserCutoff | NextRule | NextBackground | Undo
+            | Redo => {
                 context.ask(Command::Perform(action));
             }
             _ => return close_and_perform(action, context),
@@ -127,8 +152,10 @@ impl Grid {
     fn row(&self, label: &str, cell: impl Fn(usize) -> Span<'static>) -> Line<'static> {
         let mut line = Line::from(format!(" {label:0$}", usize::from(LABEL_WIDTH) - 1));
         for span in self.positions.clone().map(cell) {
-            line.push_span(" ");
-            line.push_span(Span::styled(format!("{:>1$}", span.content, self.pitch - 1), span.style));
+            // A number with a sign before it may need the gap too.
+            let width = span.width().max(self.pitch - 1);
+            line.push_span(" ".repeat(self.pitch.saturating_sub(width)));
+            line.push_span(Span::styled(format!("{:>width$}", span.content), span.style));
         }
         line
     }
@@ -139,7 +166,7 @@ impl Grid {
 }
 
 fn draw(canvas: &mut Canvas<'_>, mut area: Rect, inspection: &Inspection, scroll: Scroll) {
-    let scores = scores_line(canvas, inspection);
+    let scores = scores_line(canvas, inspection, area.width.into());
     canvas.line(&mut area, scores);
     let site = site_line(canvas, inspection);
     canvas.line(&mut area, site);
@@ -153,10 +180,11 @@ fn draw(canvas: &mut Canvas<'_>, mut area: Rect, inspection: &Inspection, scroll
     draw_logo(canvas, &mut area, inspection, &grid);
     draw_contributions(canvas, &mut area, inspection, &grid);
 
-    let mut lines =
-        substitution_lines(canvas, inspection, &grid, " adj_score with one letter changed", |one| one.adj_score);
-    let heading = " −log10 of the p-value with one letter changed";
-    lines.extend(substitution_lines(canvas, inspection, &grid, heading, |one| -libm::log10(one.p_value)));
+    let mut lines = vec![substitutions_heading(canvas, inspection)];
+    lines.extend(substitution_lines(canvas, inspection, &grid, |one| one.adj_score));
+    lines.push(canvas.quiet(" −log10 of the p-value with one letter changed (4 is p = 1e-4)").into());
+    lines.extend(substitution_lines(canvas, inspection, &grid, |one| -libm::log10(one.p_value)));
+    lines.extend(meanings(canvas));
     let height = usize::from(area.height);
     let last_top = lines.len().saturating_sub(height);
     canvas.landmarks.page = height;
@@ -175,18 +203,34 @@ fn unchanged(inspection: &Inspection) -> Substitution {
     inspection.substitutions[0][usize::from(inspection.word[0])]
 }
 
-fn scores_line(canvas: &Canvas<'_>, inspection: &Inspection) -> Line<'static> {
-    let Substitution { adj_score, p_value } = unchanged(inspection);
+/// As many of the site's numbers as fit whole in `width`.
+fn scores_line(canvas: &Canvas<'_>, inspection: &Inspection, width: usize) -> Line<'static> {
+    let Substitution { adj_score, p_value, .. } = unchanged(inspection);
     let scores = inspection.model.scores_given(&inspection.word, adj_score);
-    let numbers = [
-        ("score", compact(scores.score, 8, 2)),
-        ("rel", compact(scores.rel_score, 5, 3)),
-        ("adj", compact(adj_score, 8, 2)),
-        ("rel-adj", compact(scores.rel_adj_score, 5, 3)),
-        ("p", chance(p_value)),
-    ];
-    let spans = |(name, value)| [canvas.quiet(format!(" {name} ")), canvas.heading(format!("{value} "))];
-    numbers.into_iter().flat_map(spans).collect()
+    let mut line = Line::default();
+    for column in SCORES {
+        let value = match column {
+            HitColumn::AdjScore => compact(adj_score, 6, 2),
+            HitColumn::Score => compact(scores.score, 6, 2),
+            HitColumn::RelScore => compact(scores.rel_score, 5, 3),
+            HitColumn::RelAdjScore => compact(scores.rel_adj_score, 5, 3),
+            _ => chance(p_value),
+        };
+        let name = format!(" {} ", column.heading());
+        if line.width() + name.len() + value.len() > width {
+            break;
+        }
+        line.push_span(canvas.quiet(name));
+        line.push_span(canvas.heading(format!("{value} ")));
+    }
+    line
+}
+
+fn meanings(canvas: &Canvas<'_>) -> Vec<Line<'static>> {
+    let explain = |name: &str, meaning: &str| Line::from(canvas.quiet(format!(" {name:10} {meaning}")));
+    let mut lines = vec![Line::default(), explain("adds", "what each letter of the site adds to its adj-score")];
+    lines.extend(SCORES.map(|column| explain(column.heading(), column.meaning())));
+    lines
 }
 
 fn site_line(canvas: &Canvas<'_>, inspection: &Inspection) -> Line<'static> {
@@ -196,6 +240,9 @@ fn site_line(canvas: &Canvas<'_>, inspection: &Inspection) -> Line<'static> {
         line.push_span(Span::styled(letter.to_string(), canvas.theme.letter(alphabet, letter)));
     }
     line.push_span(canvas.quiet(format!(" {}", inspection.flank_after)));
+    if !unchanged(inspection).is_hit {
+        line.push_span(Span::styled("  below the cutoff", canvas.theme.warning));
+    }
     line
 }
 
@@ -231,12 +278,31 @@ fn draw_contributions(canvas: &mut Canvas<'_>, area: &mut Rect, inspection: &Ins
     }
 }
 
-/// A heading, and a row for each letter. The colour always shows the change of the score.
+/// Says how many of the substitutions are no hits.
+fn substitutions_heading(canvas: &Canvas<'_>, inspection: &Inspection) -> Line<'static> {
+    let mut all = 0;
+    let mut below = 0;
+    for (by_letter, &own) in inspection.substitutions.iter().zip(&inspection.word) {
+        for (_, substitution) in by_letter.iter().enumerate().filter(|&(code, _)| code != usize::from(own)) {
+            all += 1;
+            below += usize::from(!substitution.is_hit);
+        }
+    }
+    let outcome = match below {
+        0 => canvas.quiet("none falls below the cutoff"),
+        _ => {
+            let text = format!("{BELOW_CUTOFF} below the cutoff ({below} of {})", counted(all, "change"));
+            Span::styled(text, canvas.theme.warning)
+        }
+    };
+    Line::from(vec![canvas.quiet(" adj-score with one letter changed: "), outcome])
+}
+
+/// A row for each letter. The colour always shows the change of the score.
 fn substitution_lines(
     canvas: &Canvas<'_>,
     inspection: &Inspection,
     grid: &Grid,
-    heading: &str,
     value: fn(&Substitution) -> f64,
 ) -> Vec<Line<'static>> {
     let alphabet = inspection.model.alphabet();
@@ -248,9 +314,10 @@ fn substitution_lines(
         let substitution = &inspection.substitutions[position][code];
         // Two infinite scores are equal, but their difference is no number.
         let change = if substitution.adj_score == own_score { 0.0 } else { substitution.adj_score - own_score };
-        Span::styled(grid.number(value(substitution)), canvas.theme.heat(change / 2.0))
+        let sign = if substitution.is_hit { "" } else { BELOW_CUTOFF };
+        Span::styled(format!("{sign}{}", grid.number(value(substitution))), canvas.theme.heat(change / 2.0))
     };
-    let mut lines = vec![Line::from(canvas.quiet(heading))];
+    let mut lines = Vec::new();
     for code in 0..alphabet.size() {
         lines.push(grid.row(&alphabet.letter(code).to_string(), |position| cell(position, code)));
     }

@@ -8,9 +8,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::areas::take_top;
+use super::areas::{take_bottom, take_top};
 use super::landmarks::{Landmarks, Target};
-use super::text::wrapped;
+use super::text::{joined_to_fit, wrapped};
 use crate::text::{grouped, printable};
 use crate::tui::jobs::Lane;
 use crate::tui::keys::Keymap;
@@ -77,6 +77,15 @@ impl Canvas<'_> {
     pub fn prose(&mut self, area: &mut Rect, text: &str, style: Style) {
         for line in wrapped(text, area.width) {
             self.line(area, Line::styled(line, style));
+        }
+    }
+
+    /// Says what the columns of a list mean, in at most `most_lines` that it takes from the bottom of `area`.
+    pub fn meanings(&mut self, area: &mut Rect, meanings: &[String], most_lines: usize) {
+        let lines = joined_to_fit(meanings, " · ", area.width.into());
+        let mut place = take_bottom(area, lines.len().min(most_lines) as u16);
+        for line in lines {
+            self.line(&mut place, self.quiet(line));
         }
     }
 

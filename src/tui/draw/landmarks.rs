@@ -28,6 +28,7 @@ pub enum Target {
     Heading(HitColumn),
     View(&'static str),
     Setting(Setting),
+    MoreSettings,
     Cell(GridCell),
     /// A place in the editor's text. It is stored for the top left corner of the editor.
     Text(Scroll),

@@ -17,5 +17,5 @@ pub use landmarks::{GridCell, Landmarks, Scroll, Target};
 pub use logo::{LOGO_AXIS_WIDTH, logo, logo_axis, logo_pitch, logo_preview, motif_row, stack};
 pub use plot::{plot, plots};
 pub use site_map::site_map;
-pub use text::{chance, compact, fit, fit_name, shortened, wrapped};
+pub use text::{accession, chance, compact, first_that_fits, fit, fit_name, joined_to_fit, shortened, wrapped};
 pub use track::{Fate, Scale, ShownArrow, arrows, sequence};

@@ -1,5 +1,7 @@
 //! Text and numbers made to fit their room.
 
+use std::borrow::Cow;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::text::printable;
@@ -27,15 +29,62 @@ pub fn fit(text: &str, width: usize) -> String {
     text + &" ".repeat(padding)
 }
 
-/// As [`fit`], but cut in the middle, because names differ at their ends as often as at their starts.
+/// The first of `wordings` that fits in `width` columns, or else the last, cut.
+pub fn first_that_fits(wordings: &[String], width: usize) -> String {
+    let wording = wordings.iter().find(|wording| wording.width() <= width).or(wordings.last());
+    wording.map(|wording| shortened(wording, width)).unwrap_or_default()
+}
+
+/// `parts` with `separator` between them, in lines of at most `width` columns that break only between parts.
+pub fn joined_to_fit(parts: &[String], separator: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in parts {
+        match lines.last_mut() {
+            Some(line) if line.width() + separator.width() + part.width() <= width => {
+                line.push_str(separator);
+                line.push_str(part);
+            }
+            _ => lines.push(shortened(part, width)),
+        }
+    }
+    lines
+}
+
+/// The accession in a name such as `gi|9626243|ref|NC_001416.1|` or `sp|P03034|RPC1_LAMBD`. Other names stay whole.
+pub fn accession(name: &str) -> Cow<'_, str> {
+    const DATABASES: [&str; 11] = ["ref", "gb", "emb", "dbj", "sp", "tr", "tpg", "tpe", "tpd", "lcl", "ENA"];
+
+    let mut fields = name.split('|').skip_while(|field| !DATABASES.contains(field)).skip(1);
+    let Some(accession) = fields.next().filter(|field| !field.is_empty()) else { return name.into() };
+    // A range that was cut out, or the number of a repeated name, is what tells such records apart.
+    let ending = fields.last().and_then(|last| Some(&last[last.find([':', '#'])?..]));
+    match ending {
+        Some(ending) => format!("{accession}{ending}").into(),
+        None => accession.into(),
+    }
+}
+
+/// As [`fit`], for a name. One that is too long gives way to its accession, and then is cut in the middle, because
+/// names differ at their ends as often as at their starts.
 pub fn fit_name(name: &str, width: usize) -> String {
-    let name = printable(name);
+    let name = if name.width() > width { accession(name) } else { name.into() };
+    let name = printable(&name);
+    if let Some(start) = start_of_range(&name).filter(|start| name.width() > width && start.width() < width) {
+        return fit(&format!("{start}…"), width);
+    }
     let end_width = width.saturating_sub(1) / 2;
     let end = name.len().checked_sub(end_width).and_then(|start| name.get(start..));
     match end {
         Some(end) if name.width() > width && end.is_ascii() => fit(&name, width - end_width) + end,
         _ => fit(&name, width),
     }
+}
+
+/// The `chr1:100` of `chr1:100-300`, which is enough to know the range by.
+fn start_of_range(name: &str) -> Option<&str> {
+    let (start, end) = name.rsplit_once('-')?;
+    let (_, position) = start.rsplit_once(':')?;
+    (position.parse::<u64>().is_ok() && end.parse::<u64>().is_ok()).then_some(start)
 }
 
 /// A number in at most `width` characters, with as many of `decimals` as fit.
@@ -70,4 +119,19 @@ fn text_and_numbers_fit_their_room() {
         [-0.04, -12.34, 15160.0, f64::NEG_INFINITY].map(|value| compact(value, 4, 1)),
         ["0.0", "-12", "15k", "-inf"]
     );
+}
+
+#[test]
+fn a_long_name_gives_way_to_its_accession() {
+    for (name, shown) in [
+        ("gi|9626243|ref|NC_001416.1|", "NC_001416.1"),
+        ("gi|9626243|ref|NC_001416.1|:5-90", "NC_001416.1:5-90"),
+        ("sp|P03034|RPC1_LAMBD", "P03034"),
+        ("sp|P03034|RPC1_LAMBD#2", "P03034#2"),
+        ("sp|P03034|RPC1", "sp|P03034|RPC1"),
+        ("chrX:46772000-46773000", "chrX:46772000…"),
+        ("peak|chr1|1000|2000", "peak|chr…00|2000"),
+    ] {
+        assert_eq!(fit_name(name, 16).trim_end(), shown);
+    }
 }

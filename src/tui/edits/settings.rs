@@ -40,15 +40,15 @@ pub fn set(setting: Setting, state: &mut State, change: impl FnOnce(&mut Setting
     let mut settings = state.settings().clone();
     change(&mut settings);
     let name = setting.long_name();
-    let was = excerpt(&setting.get(state.settings()));
-    let is = excerpt(&setting.get(&settings));
+    let was = excerpt(&setting.shown(state.settings()));
+    let is = excerpt(&setting.shown(&settings));
     let label = format!("{name} {was} → {is}");
 
     let none = Pseudocount::None.to_string();
-    let message = if was == is {
+    let message = if setting.get(&settings) == setting.get(state.settings()) {
         format!("{name} stays {is}")
     } else if setting == Setting::Pseudocount && (was == none || is == none) {
-        format!("{label}: rel scores jump here, as the minimum does")
+        format!("{label}: relative scores jump, as the lowest score does")
     } else {
         label.clone()
     };
@@ -57,10 +57,7 @@ pub fn set(setting: Setting, state: &mut State, change: impl FnOnce(&mut Setting
 }
 
 pub fn step(setting: Setting, direction: Direction, context: &mut Context<'_>) -> Result<()> {
-    if setting == Setting::Regions {
-        bail!("press {} to type a file name", context.key_for(Action::Activate));
-    }
-    if matches!(setting, Setting::Annotation | Setting::Genes | Setting::Variants) {
+    if !setting.can_step() {
         bail!("press {} to type it", context.key_for(Action::Activate));
     }
     if let Some(motif) = context.state.motif().filter(|_| setting == Setting::Pseudocount) {
@@ -82,14 +79,14 @@ pub fn edit(setting: Setting, context: &mut Context<'_>) -> Result<()> {
         // What was typed stays in effect if it is valid, as it does in the matrix.
         Typing::Left => {
             if before != *context.state.settings() {
-                let now = setting.get(context.state.settings());
+                let now = setting.shown(context.state.settings());
                 let undo = context.key_for(Action::Undo);
                 context.say(Tone::Plain, format!("The {} is now {now}. {undo} undoes it", setting.long_name()));
             }
             Ok(())
         }
     };
-    context.open_dialog(Prompt::live(setting.long_name(), setting.help(), &suggestion, answer));
+    context.open_dialog(Prompt::live(setting.long_name(), &setting.help(), &suggestion, answer));
     Ok(())
 }
 

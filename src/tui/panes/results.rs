@@ -11,7 +11,7 @@ use crate::Result;
 use crate::session::account;
 use crate::session_file::Session;
 use crate::study::Comparison;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::draw::{Canvas, Target, scrolled, take_left};
@@ -106,8 +106,10 @@ impl ResultsPane {
 
 /// As in `29 hits (+4 −1)` and `9.7 by chance`.
 fn hit_facts(canvas: &Canvas<'_>, Scene { state, results, .. }: &Scene<'_>) -> Vec<Line<'static>> {
-    let Some(scan) = results.scan.last() else { return Vec::new() };
-    let mut count = Line::from(format!("{} hits", grouped(scan.count)));
+    // Without a motif or without sequences nothing was looked for, so there is no count to give.
+    let scan = results.scan.last().filter(|scan| state.entry().is_some() && scan.search.sequences.letters() > 0);
+    let Some(scan) = scan else { return Vec::new() };
+    let mut count = Line::from(counted(scan.count, "hit"));
     if results.scan.done().is_none() {
         let why = if results.scan.current().is_some() { "so far" } else { "(stale)" };
         return vec![canvas.quiet(format!("{count} {why}")).into()];

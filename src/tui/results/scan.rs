@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::scan::{Hit, Row, Rows, ScanResult, Search, Threshold};
 use crate::session::account;
 use crate::study::Inputs;
+use crate::tui::draw::accession;
 use crate::tui::jobs::Worker;
 use crate::{Progress, Result};
 
@@ -26,6 +27,8 @@ pub struct Scan {
     first_hits: Vec<Hit>,
     /// The room that the hits' sequence names need in a list.
     pub name_width: usize,
+    /// The room that they need as accessions.
+    pub accession_width: usize,
     /// The room that the names of their regions need.
     pub region_width: usize,
     /// The room that their starts need.
@@ -66,10 +69,12 @@ impl Scan {
             finished,
             first_hits,
             name_width: 0,
+            accession_width: 0,
             region_width: 0,
             start_width: 0,
         };
         let mut name_width = 0;
+        let mut accession_width = 0;
         let mut region_width = 0;
         let mut start_width = 0;
         let hits = scan.hits();
@@ -78,10 +83,11 @@ impl Scan {
             let Row { locus, regions, .. } = rows.row(hit);
             region_width = region_width.max(regions.join(",").width());
             name_width = name_width.max(locus.sequence.width());
+            accession_width = accession_width.max(accession(locus.sequence).width());
             start_width = start_width.max(locus.start.ilog10() as usize + 1);
         }
         drop(rows);
-        Self { name_width, region_width, start_width, ..scan }
+        Self { name_width, accession_width, region_width, start_width, ..scan }
     }
 
     /// The result whose hits are listed: the scan's own, or the best windows if it has none.

@@ -1,11 +1,9 @@
 //! Where the panes go.
 
 use ratatui::layout::{Constraint, Layout, Rect, Size};
-use strum::IntoEnumIterator;
 
-use crate::session::Setting;
 use crate::tui::context::Scene;
-use crate::tui::panes::PaneArea;
+use crate::tui::panes::{PaneArea, Panes};
 use crate::tui::state::Focus;
 use crate::tui::views::Placement;
 
@@ -16,7 +14,7 @@ const ROWS_FOR_A_LARGE_VIEW: u16 = 24;
 const LOWEST_LOGO_BESIDE_A_VIEW: u16 = 5;
 
 /// The panes on show in `body`. `placement` is that of the view in the fourth.
-pub fn arrange(screen: Rect, body: Rect, scene: &Scene<'_>, placement: Placement) -> Vec<PaneArea> {
+pub fn arrange(screen: Rect, body: Rect, scene: &Scene<'_>, panes: &Panes, placement: Placement) -> Vec<PaneArea> {
     let state = scene.state;
     if state.zoom || screen.width < SMALLEST_FOR_ALL.width || screen.height < SMALLEST_FOR_ALL.height {
         return vec![PaneArea { pane: state.focus, area: body, has_pane_above: false, has_pane_below: false }];
@@ -24,7 +22,7 @@ pub fn arrange(screen: Rect, body: Rect, scene: &Scene<'_>, placement: Placement
     let left_width = (body.width / 4).clamp(28, 42);
     let [left, right] = Layout::horizontal([Constraint::Length(left_width), Constraint::Fill(1)]).areas(body);
 
-    let settings_height = (Setting::iter().len() as u16 + 8).min(body.height * 4 / 7);
+    let settings_height = panes.settings.wanted_height(left.width, scene).min(body.height * 4 / 7);
     let [matrix, settings] = Layout::vertical([Constraint::Fill(1), Constraint::Length(settings_height)]).areas(left);
     let pssm_height = pssm_height(body, scene, placement);
     let [pssm, results] = Layout::vertical([Constraint::Length(pssm_height), Constraint::Fill(1)]).areas(right);

@@ -46,7 +46,7 @@ impl Screen<'_> {
         let headline = self.panes.results.headline().filter(|_| scene.state.view != VARIANTS_VIEW);
         header::draw(canvas, header, scene, headline);
         let view = self.panes.results.view(scene.state.view);
-        let panes = layout::arrange(whole, body, scene, view.placement());
+        let panes = layout::arrange(whole, body, scene, self.panes, view.placement());
         for &place in &panes {
             self.panes.get(place.pane).draw(canvas, place, scene);
         }

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use crate::formats::files::file_name;
 use crate::session::account;
-use crate::text::{brief, grouped};
+use crate::text::{brief, counted};
 use crate::tui::context::Scene;
 use crate::tui::draw::{Canvas, fit, fit_name, take_left};
 use crate::tui::jobs::Activity;
@@ -82,7 +82,7 @@ fn inputs(Scene { state, results, .. }: &Scene<'_>, screen_width: u16) -> String
     let names = fit_name(&names, usize::from(screen_width) / 3);
     let mut parts = vec![format!("{}: {}", names.trim_end(), account::sequences(&data.sequences))];
     if let Some(scanned) = results.scanned().filter(|scanned| scanned.skipped > 0) {
-        parts.push(format!("{} windows skipped", grouped(scanned.skipped)));
+        parts.push(format!("{} skipped", counted(scanned.skipped, "window")));
     }
     parts.extend(data.sequences.warnings.iter().cloned());
     let regions_file = state.settings().regions.as_ref().and_then(|regions| regions.file());

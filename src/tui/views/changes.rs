@@ -13,7 +13,7 @@ use super::hits::sort_command;
 use super::view::{Placement, View};
 use crate::Result;
 use crate::session_file::Session;
-use crate::study::{CompareHits, Comparison, HitColumn, Report, Study};
+use crate::study::{CompareHits, Comparison, Report, Study};
 use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
@@ -91,8 +91,11 @@ impl ChangesView {
         if row_count(comparison) == 0 {
             return;
         }
-        let columns = Columns::new(area.width, scan, HitColumn::default());
-        columns.draw_headings(canvas, &mut area, None);
+        // A lost hit is as wide as the matrix was then.
+        let match_width = comparison.before.search().width().max(comparison.after.search().width());
+        let columns = Columns::new(area.width, scan, match_width, None);
+        columns.draw_headings(canvas, &mut area);
+        columns.draw_meanings(canvas, &mut area, row_count(comparison));
         canvas.list(area, self.cursor.in_list(row_count(comparison), state), |canvas, row| {
             let is_lost = row < comparison.lost();
             let sign =

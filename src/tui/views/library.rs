@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 
 use super::cursor::Cursor;
 use super::folding::{self, Ranked, Row};
@@ -27,6 +28,8 @@ use crate::tui::jobs::{Activity, Waker};
 use crate::tui::results::Results;
 
 const NAME: &str = RankLibrary::DECLARATION.name;
+/// The view gives one line in this many to what its columns mean.
+const ROWS_TO_AN_EXPLANATION: u16 = 20;
 
 pub struct LibraryView {
     library: Library,
@@ -62,31 +65,43 @@ impl LibraryView {
     }
 
     fn draw_ranking(&self, canvas: &mut Canvas<'_>, mut area: Rect, ranking: &Ranking, scene: &Scene<'_>) {
-        let table = Table { width: area.width.into() };
-        canvas.prose(&mut area, &table.comparison(&self.library, &ranking.compared), canvas.theme.quiet);
-        canvas.prose(&mut area, &self.outcome(ranking), canvas.theme.text);
-
         let rows = self.rows();
+        let table = Table::new(area.width.into(), &rows);
+        canvas.prose(&mut area, &table.comparison(&self.library, &ranking.compared), canvas.theme.quiet);
+
         let Some(selected) = self.cursor.pick(&rows) else { return };
+        let lines_for_meanings = usize::from(area.height / ROWS_TO_AN_EXPLANATION);
         logo_preview(canvas, &mut area, table.counts(selected.entry), &selected.entry.motif);
         let mut above_logo = take_bottom(&mut area, 1);
         let caption = shortened(&caption(selected.entry, selected.look_alikes), table.width);
         canvas.line(&mut above_logo, canvas.heading(caption));
 
+        canvas.meanings(&mut area, &table.meanings(selected.entry), lines_for_meanings);
         canvas.line(&mut area, canvas.quiet(table.header()));
         let cursor = self.cursor.in_folded_list(&rows, |row| row.entry.leader().is_some(), scene.state);
-        canvas.list(area, cursor, |canvas, index| {
-            table.line(canvas, &rows[index].name(table.name_width()), rows[index].entry)
-        });
+        canvas.list(area, cursor, |canvas, index| table.line(canvas, &rows[index]));
     }
 
-    fn outcome(&self, ranking: &Ranking) -> String {
+    /// What the ranking comes to, for the pane's title.
+    fn outcome(&self, ranking: &Ranking) -> Vec<String> {
         let ranked = grouped(ranking.evaluations.len());
-        match ranking.verdict() {
-            _ if self.ranking.done().is_none() => format!("{ranked} ranked so far"),
-            Some(verdict) => format!("Of {ranked}: {verdict}"),
-            None => format!("{ranked} ranked by their hits, without p-values"),
+        if self.ranking.done().is_none() {
+            return vec![format!("{ranked} ranked so far")];
         }
+        if ranking.verdict().is_none() {
+            return vec![format!("{ranked} ranked by hits"), "no p-values".to_owned()];
+        }
+        let significant = ranking.evaluations.iter().filter(|evaluation| evaluation.is_significant());
+        let leaders = significant.clone().filter(|evaluation| evaluation.leader().is_none()).count();
+        let look_alikes = significant.count() - leaders;
+        let mut facts = match leaders {
+            0 => vec![format!("none of {ranked} is better than chance")],
+            _ => vec![format!("{} of {ranked} enriched", grouped(leaders))],
+        };
+        if look_alikes > 0 {
+            facts.push(counted(look_alikes, "look-alike"));
+        }
+        facts
     }
 }
 
@@ -171,6 +186,11 @@ impl View for LibraryView {
 
     fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, scene: &Scene<'_>) {
         self.ranking.draw(canvas, area, scene, |canvas, area, ranking| self.draw_ranking(canvas, area, ranking, scene));
+    }
+
+    fn facts(&self, _: &Canvas<'_>) -> Option<Vec<Line<'static>>> {
+        let facts = self.ranking.last().map_or(Vec::new(), |ranking| self.outcome(ranking));
+        Some(facts.into_iter().map(Line::from).collect())
     }
 
     fn hints(&self) -> Vec<Hint> {

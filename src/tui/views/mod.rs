@@ -12,6 +12,7 @@ mod library;
 mod library_table;
 mod locus;
 mod map;
+mod motif_names;
 mod open_motifs;
 mod scores;
 mod sequences;

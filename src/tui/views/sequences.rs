@@ -15,7 +15,7 @@ use crate::sequence::Sequences;
 use crate::session_file::Session;
 use crate::study::instances::profile;
 use crate::study::{RankSequences, RankedSequence, Replay, SequenceOrder, SequenceRanking, Study};
-use crate::text::grouped;
+use crate::text::counted;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Handled, Hint, Scene};
 use crate::tui::dialogs::{Item, Picker};
@@ -26,9 +26,12 @@ use crate::tui::results::Results;
 
 const NAME: &str = RankSequences::DECLARATION.name;
 /// The columns that one number of instances takes among the bars.
-const BAR_PITCH: usize = 13;
+const BAR_PITCH: usize = 12;
 /// The part of them that is bar.
-const BAR_WIDTH: usize = 7;
+const BAR_WIDTH: usize = 6;
+const BAR_LABEL_WIDTH: usize = 13;
+/// The marker of the selected row, and the numbers after the name.
+const WIDTH_OF_FIGURES: usize = 35;
 const PARTIAL_BLOCKS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 pub struct SequencesView {
@@ -62,11 +65,14 @@ impl SequencesView {
 
     fn draw_ranking(&self, canvas: &mut Canvas<'_>, mut area: Rect, ranking: &SequenceRanking, scene: &Scene<'_>) {
         let Some(selected) = self.cursor.pick(&ranking.rows) else { return };
-        let list_height = (area.height * 2 / 5).max(2).min(ranking.rows.len().min(1000) as u16 + 1);
+        let list_height = (area.height * 2 / 5).max(3).min(ranking.rows.len().min(1000) as u16 + 2);
         let mut list = take_top(&mut area, list_height);
-        let name_width = usize::from(list.width).saturating_sub(34).min(40);
-        let headings = format!(" {}    length evidence expected mode", fit("sequence", name_width));
+        let name_width = usize::from(list.width).saturating_sub(WIDTH_OF_FIGURES).min(40);
+        let headings = format!(" {}    length log-odds expected sites", fit("sequence", name_width));
         canvas.line(&mut list, canvas.quiet(headings));
+        let meanings =
+            ["log-odds: above 0, one site fits better than none", "expected sites: how many it holds, on average"];
+        canvas.meanings(&mut list, &meanings.map(String::from), 1);
         let sequences = &ranking.searches[0].sequences;
         let cursor = self.cursor.in_list(ranking.rows.len(), scene.state);
         canvas.list(list, cursor, |_, index| row(&ranking.rows[index], sequences, name_width));
@@ -100,26 +106,26 @@ fn row(
     let name = fit_name(sequences.record_name(*record), name_width);
     let length = sequences.record_span(*record).len();
     let evidence = posterior.log2_bayes_factor.map_or("NA".to_owned(), |bits| compact(bits, 8, 2));
-    format!("{name} {length:>9} {evidence:>8} {:>8.3} {:>4}", posterior.expected(), posterior.most_probable()).into()
+    format!("{name} {length:>9} {evidence:>8} {:>14.2}", posterior.expected()).into()
 }
 
 /// Prior and posterior for as many numbers of instances as fit, around the most probable.
 fn draw_bars(canvas: &mut Canvas<'_>, mut area: Rect, prior: &InstancePrior, posterior: &Posterior) {
-    let shown = (usize::from(area.width).saturating_sub(10) / BAR_PITCH).max(1);
+    let shown = (usize::from(area.width).saturating_sub(BAR_LABEL_WIDTH) / BAR_PITCH).max(1);
     let possible = prior.most() + 1;
     let first = posterior.most_probable().saturating_sub(shown / 2).min(possible.saturating_sub(shown));
     let numbers = first..possible.min(first + shown);
 
-    let headings: String = numbers.clone().map(|x| fit(&format!("x = {}", grouped(x)), BAR_PITCH)).collect();
-    canvas.line(&mut area, canvas.quiet(format!("{:10}{headings}", "instances")));
+    let headings: String = numbers.clone().map(|x| fit(&counted(x, "site"), BAR_PITCH)).collect();
+    canvas.line(&mut area, canvas.quiet(format!("{:BAR_LABEL_WIDTH$}{headings}", "chance of")));
     let bars = |name: &str, shares: &[f64], style: Style| {
-        let mut line = Line::from(format!("{name:10}"));
+        let mut line = Line::from(format!("{name:BAR_LABEL_WIDTH$}"));
         line.extend(numbers.clone().flat_map(|x| bar(shares.get(x).copied().unwrap_or(0.0), style)));
         line
     };
     let prior: Vec<f64> = prior.probabilities().collect();
-    canvas.line(&mut area, bars("Pr(x)", &prior, canvas.theme.plot[2]));
-    canvas.line(&mut area, bars("Pr(x|S)", &posterior.probabilities, canvas.theme.plot[0]));
+    canvas.line(&mut area, bars("prior Pr(x)", &prior, canvas.theme.plot[2]));
+    canvas.line(&mut area, bars("here Pr(x|S)", &posterior.probabilities, canvas.theme.plot[0]));
     // There is a row left for this only where it is true.
     canvas.line(&mut area, Span::styled("The prior allows no number that fits here.", canvas.theme.warning));
 }
@@ -140,8 +146,8 @@ fn order_picker() -> Picker {
         Item::new(label, "", choose)
     };
     let items = [
-        item("Expected instances", SequenceOrder::Expected),
-        item("Evidence", SequenceOrder::Evidence),
+        item("Expected sites", SequenceOrder::Expected),
+        item("Log-odds (evidence)", SequenceOrder::Evidence),
         item("Input order", SequenceOrder::Input),
     ];
     Picker::new("Sort sequences by", items)

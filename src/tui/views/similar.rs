@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use super::cursor::{Cursor, MotifWatch};
+use super::motif_names::NameColumns;
 use super::study_lane::StudyLane;
 use super::view::View;
 use crate::Result;
@@ -14,15 +15,21 @@ use crate::analysis::similar_chance::TestedMatch;
 use crate::motif::{Motif, edit};
 use crate::session_file::Session;
 use crate::study::{FindSimilar, Inputs, Matches, Study};
+use crate::text::counted;
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
-use crate::tui::draw::{Canvas, chance, fit, logo, logo_pitch, motif_row, take_top};
+use crate::tui::draw::{Canvas, chance, first_that_fits, logo, logo_pitch, motif_row, take_top};
 use crate::tui::edits;
 use crate::tui::files::{Export, Snapshot};
 use crate::tui::jobs::{Activity, Waker};
 use crate::tui::results::Results;
 
 const NAME: &str = FindSimilar::DECLARATION.name;
+/// The marker of the selected row, the similarity and the q-value.
+const WIDTH_OF_FIGURES: usize = 20;
+const WIDTH_OF_ALIGNMENT: usize = 13;
+const USUAL_CONSENSUS: usize = 16;
+const HEIGHT_FOR_MEANINGS: u16 = 10;
 
 pub struct SimilarView {
     similar: StudyLane<FindSimilar>,
@@ -53,18 +60,18 @@ impl SimilarView {
                 canvas.theme.text,
             );
         };
+        let width = usize::from(area.width);
         draw_alignment(canvas, &mut area, query, &selected.found);
-        let verdict = if selected.q_value < SIGNIFICANT { "" } else { ": no better than chance" };
-        let chances = format!("p {}, q {}{verdict}", chance(selected.p_value), chance(selected.q_value));
-        canvas.line(&mut area, chances);
+        canvas.line(&mut area, verdict(selected, width));
 
-        let name_width = (usize::from(area.width) / 5).min(24);
-        canvas.line(
-            &mut area,
-            canvas.quiet(format!(" {} {:8} alike       q offset logo", fit("motif", name_width), "id")),
-        );
+        let names = NameColumns::of(matches.iter().map(|tested| &*tested.found.motif));
+        let table = Table::new(names, width);
+        let meanings = ["similarity: 1 is identical".to_owned(), "shift: where it starts under this motif".to_owned()];
+        let lines_for_meanings = usize::from(area.height >= HEIGHT_FOR_MEANINGS);
+        canvas.meanings(&mut area, &meanings[..1 + usize::from(table.has_alignment)], lines_for_meanings);
+        canvas.line(&mut area, canvas.quiet(table.header()));
         let cursor = self.cursor.in_list(matches.len(), scene.state);
-        canvas.list(area, cursor, |canvas, index| row(canvas, &matches[index], name_width));
+        canvas.list(area, cursor, |canvas, index| table.row(canvas, &matches[index]));
     }
 }
 
@@ -90,13 +97,43 @@ fn draw_alignment(canvas: &mut Canvas<'_>, area: &mut Rect, query: &Motif, found
     draw(format!("{} {}{reversed}", found.motif.id, found.motif.name), &as_aligned(found), match_offset);
 }
 
-fn row(canvas: &Canvas<'_>, tested: &TestedMatch, name_width: usize) -> Line<'static> {
-    let found = &tested.found;
-    let SimilarMotif { motif, alignment } = found;
-    let names = format!("{} {}", fit(motif.title(), name_width), fit(&motif.id, 8));
+/// Whether a match is closer than unrelated motifs are.
+fn verdict(tested: &TestedMatch, width: usize) -> String {
+    let verdict = if tested.q_value < SIGNIFICANT { "More alike than by chance" } else { "No better than chance" };
+    let p_value = chance(tested.p_value);
     let q_value = chance(tested.q_value);
-    let place = format!("{:.3} {q_value:>7} {:>4} {}", alignment.similarity, alignment.offset, alignment.strand.sign());
-    motif_row(canvas, format!("{names} {place} "), &as_aligned(found))
+    let wordings =
+        [format!("{verdict}: p-value {p_value}, q-value {q_value}"), format!("{verdict}: p {p_value}, q {q_value}")];
+    first_that_fits(&wordings, width)
+}
+
+/// The columns of the list of matches.
+struct Table {
+    names: NameColumns,
+    /// Whether there is room for the shift and the strand, which the logos show too.
+    has_alignment: bool,
+}
+
+impl Table {
+    fn new(names: NameColumns, width: usize) -> Self {
+        let room = width.saturating_sub(WIDTH_OF_FIGURES);
+        Self { has_alignment: names.width() + WIDTH_OF_ALIGNMENT + USUAL_CONSENSUS <= room, names: names.within(room) }
+    }
+
+    fn header(&self) -> String {
+        let alignment = if self.has_alignment { " shift strand" } else { "" };
+        format!(" {} similarity q-value{alignment} consensus", self.names.headings())
+    }
+
+    fn row(&self, canvas: &Canvas<'_>, tested: &TestedMatch) -> Line<'static> {
+        let SimilarMotif { motif, alignment } = &tested.found;
+        let names = self.names.cells(motif.title(), motif);
+        let mut text = format!("{names} {:>10.3} {:>7} ", alignment.similarity, chance(tested.q_value));
+        if self.has_alignment {
+            text += &format!("{:>5} {:^6} ", alignment.offset, alignment.strand.sign());
+        }
+        motif_row(canvas, text, &as_aligned(&tested.found))
+    }
 }
 
 impl View for SimilarView {
@@ -128,6 +165,17 @@ impl View for SimilarView {
         self.similar.draw(canvas, area, scene, |canvas, area, report| {
             self.draw_matches(canvas, area, &report.motifs[0], scene);
         });
+    }
+
+    fn facts(&self, _: &Canvas<'_>) -> Option<Vec<Line<'static>>> {
+        let close = self.matches().iter().filter(|tested| tested.q_value < SIGNIFICANT).count();
+        let fact = match close {
+            _ if self.similar.done().is_none() => return Some(Vec::new()),
+            0 => "none is better than chance".to_owned(),
+            _ if close == self.matches().len() => format!("the closest {}", counted(close, "motif")),
+            _ => format!("{} better than chance", counted(close, "motif")),
+        };
+        Some(vec![fact.into()])
     }
 
     fn hints(&self) -> Vec<Hint> {

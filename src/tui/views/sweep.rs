@@ -18,7 +18,7 @@ use crate::session_file::Session;
 use crate::study::sweep::{PSEUDOCOUNT_AIM, plots as pseudocount_plots};
 use crate::study::sweep_cutoff::plots as cutoff_plots;
 use crate::study::{CutoffReport, Inputs, Replay, Study, SweepReport, SweepSetting, Swept};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::tui::actions::Action;
 use crate::tui::context::{Context, Handled, Hint, Scene};
 use crate::tui::draw::{Canvas, plots, scrolled, shortened};
@@ -84,11 +84,11 @@ impl SweepView {
         let chosen = self.cursor.within(sweep.points.len());
         let CutoffPoint { input, control, fdr, .. } = sweep.points[chosen];
         let fdr = fdr.map(|rate| format!(", FDR {rate:.3}")).unwrap_or_default();
-        let hits = format!("{} against {} hits{fdr}", grouped(input.hits), grouped(control.hits));
+        let hits = format!("{} against {}{fdr}", grouped(input.hits), counted(control.hits, "hit"));
         draw_chosen(canvas, &mut area, sweep.points[chosen].cutoff(), &hits);
         canvas.line(
             &mut area,
-            format!("in {} sequences and {} controls", grouped(input.with_hit), grouped(control.with_hit)),
+            format!("in {} and {}", counted(input.with_hit, "sequence"), counted(control.with_hit, "control")),
         );
 
         let optimum = sweep.best.map(|best| sweep.points[best].cutoff());
@@ -128,7 +128,7 @@ fn draw_optimum(
 
 fn facts(point: &Point) -> String {
     let mut facts = vec![format!("{:.2} bits", point.leave_one_out_bits)];
-    facts.extend(point.hits.map(|hits| format!("{} hits", grouped(hits))));
+    facts.extend(point.hits.map(|hits| counted(hits, "hit")));
     facts.extend(point.auroc.map(|area| format!("AUROC {area:.4}")));
     facts.extend(point.recovered.map(|share| format!("{:.0}% own sites", share * 100.0)));
     facts.join(", ")

@@ -9,7 +9,7 @@ use crate::formats::matrix::declared::parse_nsites;
 use crate::formats::matrix::draft::{self, Draft, alphabet_of};
 use crate::formats::matrix::kind::Expected;
 use crate::formats::matrix::lines::{TextLine, is_row_of_values, text_among_rows};
-use crate::text::number;
+use crate::text::{counted, number};
 use crate::{Error, Result};
 
 /// Whether `line` is one that only this format has.
@@ -182,7 +182,11 @@ fn add_row(draft: &mut Draft, line: usize, cells: &[&str]) -> Result<()> {
     }
 
     if !draft.labels.is_empty() && numbers.len() != draft.labels.len() {
-        bail!("this row has {} numbers, but the alphabet has {} letters", numbers.len(), draft.labels.len());
+        bail!(
+            "this row has {}, but the alphabet has {}",
+            counted(numbers.len(), "number"),
+            counted(draft.labels.len(), "letter")
+        );
     }
     draft.push_row(line, numbers)
 }

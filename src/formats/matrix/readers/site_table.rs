@@ -174,7 +174,9 @@ impl<'a> SiteTable<'a> {
         let site_of = |row: &Row<'_>| Site { line: row.line, letters: row.cells[self.site_column].to_owned() };
         let mut motif = words::tally_marked(self.rows.iter().map(site_of).collect(), options)?;
 
-        let mut note = format!("{} were taken from column {}", counted(self.rows.len(), "site"), self.site_column + 1);
+        let were = if self.rows.len() == 1 { "was" } else { "were" };
+        let mut note =
+            format!("{} {were} taken from column {}", counted(self.rows.len(), "site"), self.site_column + 1);
         match self.count_column() {
             Some(column) => {
                 note += &format!(" and their counts from column {}", column + 1);

@@ -1,6 +1,7 @@
 //! The list of hits.
 
 pub(super) mod columns;
+mod layout;
 mod listing;
 pub(super) mod picking;
 
@@ -8,7 +9,8 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use strum::IntoEnumIterator;
 
-use self::columns::{Columns, Sorting};
+use self::columns::Columns;
+use self::layout::Sorting;
 use self::listing::{Listing, ListingKey};
 use self::picking::{PickableList, is_picking};
 use super::cursor::{Cursor, MotifWatch};
@@ -99,8 +101,10 @@ impl HitsView {
 
     fn sort_picker(&self) -> Picker {
         let item = |column: HitColumn| {
-            let detail = if column == self.sorting.column { "again to reverse" } else { "" };
-            Item::new(column.to_string(), detail, sort_command(column))
+            let detail = if column == self.sorting.column { "again to reverse".to_owned() } else { column.to_string() };
+            let detail = if detail == column.heading() { String::new() } else { detail };
+            Item::new(column.heading(), detail, sort_command(column))
+                .described(format!("{column}: {}", column.meaning()))
         };
         let of_regions = self.listing.last().map(|listing| RegionColumns::in_search(&listing.scan.search));
         let columns = HitColumn::iter().filter(|column| column.is_among(of_regions.unwrap_or_default()));
@@ -127,8 +131,9 @@ impl HitsView {
         if scan.hits().is_empty() {
             return;
         }
-        let columns = Columns::new(area.width, scan, self.sorting.column);
-        columns.draw_headings(canvas, &mut area, Some(self.sorting));
+        let columns = Columns::new(area.width, scan, scan.search.width(), Some(self.sorting));
+        columns.draw_headings(canvas, &mut area);
+        columns.draw_meanings(canvas, &mut area, listing.order.len());
 
         let comparison = scene.results.comparison.done();
         let comparison =
@@ -153,7 +158,7 @@ fn caveat(canvas: &Canvas<'_>, listing: &Listing) -> Option<String> {
             Some(format!("No hits: {}. {looser} loosens it. The best windows below it:", no_hits.reason))
         }
         None if finished.result.holds_all() => None,
-        None => Some(format!("The best {} are listed; an export has all.", grouped(listed))),
+        None => Some(format!("Listed: the best {}; an export has all.", grouped(listed))),
     }
 }
 

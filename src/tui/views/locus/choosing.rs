@@ -6,7 +6,7 @@ use super::LocusView;
 use crate::Result;
 use crate::error::bail;
 use crate::study::{Part, SiteOrder};
-use crate::text::grouped;
+use crate::text::counted;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context};
 use crate::tui::dialogs::{Item, Picker};
@@ -40,7 +40,7 @@ pub fn ask_for_sequence(context: &mut Context<'_>) -> Result<()> {
     let item = |record: usize| {
         let part = Part::new(&sequences, record, 0);
         let name = part.name(&sequences).to_owned();
-        let length = format!("{} letters", grouped(sequences.record_span(record).len()));
+        let length = counted(sequences.record_span(record).len(), "letter");
         let sequences = sequences.clone();
         let show = Command::with_view(move |view: &mut LocusView, context| {
             view.show_part(&part, &sequences);
