@@ -132,6 +132,12 @@ impl Error {
         self
     }
 
+    /// Puts what the user can do after the cause.
+    pub(crate) fn advising(mut self, advice: impl Display) -> Self {
+        self.0.cause = format!("{}; {}", self.0.cause, printable(&advice.to_string()));
+        self
+    }
+
     /// Puts the subject, such as a motif, in front of the cause.
     pub(crate) fn about(mut self, subject: impl Display) -> Self {
         if !matches!(self.kind(), ErrorKind::Cancelled | ErrorKind::Write) {

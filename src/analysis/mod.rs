@@ -1,5 +1,6 @@
 //! What can be learnt from a motif and sequences beyond the hits themselves.
 
+pub(crate) mod align;
 pub mod changes;
 pub mod control;
 pub mod evaluate;

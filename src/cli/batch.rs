@@ -87,8 +87,8 @@ impl Batch {
 
     /// Reads the motifs that `picks` name in `source`, or all of them.
     pub fn read_motifs(&mut self, source: &Path, picks: &[String], settings: &Settings) -> Result<Vec<Arc<Motif>>> {
-        self.will_read(source)?;
-        let collection = motif_source::read(source, picks, settings.matrix_options())?;
+        self.will_read(motif_source::file_of(source))?;
+        let collection = motif_source::read_for_strands(source, picks, settings.matrix_options(), settings.strand)?;
         let monitor = self.monitor();
         let format = collection.format;
         monitor.account(match &collection.motifs[..] {

@@ -2,13 +2,14 @@
 
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::console::usage_error;
 use super::setting_flags::GivenSettings;
 use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::{annotation, files, motif_source};
-use crate::session::{Document, GeneChoice, InputFile, Role, Settings, VariantSource, account};
+use crate::session::{Document, Entry, GeneChoice, InputFile, Role, Settings, VariantSource, account};
 use crate::study::one_of;
 use crate::text::suggest;
 use crate::tui::{self, Colours, Config, Start};
@@ -148,13 +149,17 @@ impl NamedFiles {
     fn into_document(self, given: &GivenSettings) -> Result<Start> {
         let settings = self.settings;
         let mut motifs = Vec::new();
+        let mut unaligned = None;
         let mut notes = Vec::new();
         if let Some(source) = &self.motifs {
-            let collection = motif_source::read(source, &given.picks, settings.matrix_options())?;
-            notes =
-                [collection.warnings, collection.notes, account::assumptions(&collection.motifs[0], settings.nsites)]
-                    .concat();
-            motifs = collection.motifs;
+            match motif_source::read_for_strands(source, &given.picks, settings.matrix_options(), settings.strand) {
+                Ok(collection) => {
+                    let assumptions = account::assumptions(&collection.motifs[0], settings.nsites);
+                    notes = [collection.warnings, collection.notes, assumptions].concat();
+                    motifs = collection.motifs;
+                }
+                Err(error) => unaligned = Some(Entry::of_unaligned_file(source, error)?),
+            }
         }
 
         // A pipe can be read only once, so its sequences go into the session as if they were pasted.
@@ -165,6 +170,7 @@ impl NamedFiles {
             read_pipe(path, &mut piped).map_err(|error| error.in_file(files::label(path)))?;
         }
         let mut document = Document::new(&motifs, inputs, settings);
+        Arc::make_mut(&mut document.motifs).extend(unaligned.map(Arc::new));
         if !piped.is_empty() {
             document.pasted = Some(files::unix_lines(&String::from_utf8_lossy(&piped)).into());
         }

@@ -1,4 +1,4 @@
-//! Where motifs come from: a file, standard input, `iupac:WORD` or `jaspar:QUERY`.
+//! Where motifs come from: a file, standard input, `iupac:WORD`, `jaspar:QUERY` or `align:FILE`.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -9,15 +9,33 @@ use super::content::{self, Content, FileFormat, Wanted};
 use super::matrix::{self, Collection, InputFormat, Options, Records};
 use super::{files, jaspar_core};
 use crate::Result;
+use crate::alphabet::Strands;
 use crate::error::bail;
-use crate::motif::{Kind, Motif};
+use crate::motif::{Kind, Motif, UnequalSites};
 use crate::text::{counted, suggest};
 
 /// Reads the motifs that `source` names. With `picks`, only those with these IDs or names, in the source's order.
 ///
 /// A damaged record in a library is skipped with a warning. It is an error only if it was picked or is all there is.
 pub fn read(source: &Path, picks: &[String], options: Options) -> Result<Collection> {
+    read_for_strands(source, picks, options, None)
+}
+
+/// As [`read`]. Sites that are to be aligned may be turned only if `strands`, the setting, comes to both.
+pub(crate) fn read_for_strands(
+    source: &Path,
+    picks: &[String],
+    options: Options,
+    strands: Option<Strands>,
+) -> Result<Collection> {
     match source.to_string_lossy().split_once(':') {
+        Some(("align", _)) => {
+            let path = file_of(source);
+            let mut collection =
+                read_aligning(path, options, strands).map_err(|error| error.in_file(files::label(path)))?;
+            pick_motifs(&mut collection.motifs, picks)?;
+            Ok(collection)
+        }
         Some(("jaspar", query)) => read_jaspar(query, picks, options),
         Some(("iupac", word)) => {
             let options = Options { kind: options.kind.or(Some(Kind::Iupac)), ..options };
@@ -27,6 +45,22 @@ pub fn read(source: &Path, picks: &[String], options: Options) -> Result<Collect
         }
         _ => read_file(source, picks, options),
     }
+}
+
+/// The file that `source` is read from, if it is one.
+pub(crate) fn file_of(source: &Path) -> &Path {
+    source.to_str().and_then(|source| source.strip_prefix("align:")).map_or(source, Path::new)
+}
+
+fn read_aligning(path: &Path, options: Options, strands: Option<Strands>) -> Result<Collection> {
+    let aligned = matrix::align_sites(&files::read_text(path, files::MAX_TEXT)?, options, strands)?;
+    let mut collection = matrix::read(&aligned.text, &id_from_path(path), options)?;
+    let label = crate::text::printable(&files::label(path)).into_owned();
+    // The reader's note on flanks would speak of a lower case that the file does not have.
+    collection.motifs[0].notes.retain(|note| note != matrix::FLANKS_LEFT_OUT);
+    collection.notes.push(format!("{label}: aligned {}", aligned.account));
+    collection.warnings.extend(aligned.doubt.map(|doubt| format!("{label}: the sites were aligned, but {doubt}")));
+    Ok(collection)
 }
 
 fn read_jaspar(query: &str, picks: &[String], options: Options) -> Result<Collection> {
@@ -79,6 +113,9 @@ fn read_library(path: &Path, picks: &[String], options: Options) -> Result<Colle
 
     let mut records = matrix::read_records(&text, &id_from_path(path), options).map_err(|error| match content {
         Content::Sequences => error.about("the motifs come first, and these look like sequences to scan"),
+        _ if UnequalSites::behind(&error).is_some() => {
+            error.advising(format!("to have that done, write align:{} in place of the file's name", path.display()))
+        }
         _ => error,
     })?;
     let doubt = if options.kind.is_none() { check_sites_were_meant(&records, &text)? } else { None };
@@ -139,7 +176,7 @@ fn has_conserved_position(motif: &Motif) -> bool {
 }
 
 /// The file's name without its endings.
-fn id_from_path(path: &Path) -> String {
+pub(crate) fn id_from_path(path: &Path) -> String {
     let name = path.file_name().filter(|_| !files::is_stream(path)).unwrap_or_default().to_string_lossy();
     Path::new(name.trim_end_matches(".gz")).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -19,9 +19,13 @@ pub fn reverse_complement(motif: &Motif) -> Result<Motif> {
     if motif.alphabet.is_protein() {
         bail!("a protein motif has no reverse complement");
     }
-    let turn = |word: &String| word.bytes().rev().map(|symbol| complement_symbol(motif.alphabet, symbol)).collect();
-    let words = motif.words.iter().map(turn).collect();
+    let words = motif.words.iter().map(|word| reverse_complement_word(motif.alphabet, word)).collect();
     Ok(Motif { table: motif.table.reverse_complement(), words, ..motif.clone() })
+}
+
+/// A word of nucleotides, ambiguity codes and gaps as it reads on the opposite strand, in upper case.
+pub(crate) fn reverse_complement_word(alphabet: Alphabet, word: &str) -> String {
+    word.bytes().rev().map(|symbol| complement_symbol(alphabet, symbol)).collect()
 }
 
 /// The letter, ambiguity code or gap that pairs with `symbol`.

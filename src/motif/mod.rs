@@ -140,8 +140,8 @@ impl Motif {
                 return Err(fault(format!("holds `{stray}`, which is no {} letter", alphabet.title())));
             }
             if site.len() != width {
-                let length = counted(site.len(), "letter");
-                return Err(fault(format!("has {length}, but others have {width}; sites must be aligned")));
+                let unequal = UnequalSites { length: site.len(), usual: width };
+                return Err(fault(format!("{unequal}; sites must be aligned")).caused_by(unequal));
             }
 
             for (column, symbol) in table.columns_mut().zip(site.bytes()) {
@@ -208,6 +208,28 @@ impl Motif {
         self.kind.of_table() == Kind::Probabilities && self.nsites.or(nsites).is_none()
     }
 }
+
+/// The source of the error for a site that is not as long as the others, which aligning them would mend.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct UnequalSites {
+    length: usize,
+    usual: usize,
+}
+
+impl UnequalSites {
+    /// The source of `error`, if it is of this sort.
+    pub fn behind(error: &Error) -> Option<Self> {
+        std::error::Error::source(error)?.downcast_ref().copied()
+    }
+}
+
+impl std::fmt::Display for UnequalSites {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "has {}, but others have {}", counted(self.length, "letter"), self.usual)
+    }
+}
+
+impl std::error::Error for UnequalSites {}
 
 /// The length that `sites` should all have. If the second and third agree, it is the first site that is at fault.
 fn usual_length(sites: &[impl AsRef<str>]) -> usize {

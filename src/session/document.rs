@@ -68,6 +68,20 @@ impl Entry {
         Self { id: motif.id.clone(), name: motif.name.clone(), matrix: matrix::editable_text(motif) }
     }
 
+    /// The text of the file `path`, if all that `error` holds against it is that its sites differ in length.
+    #[cfg(feature = "app")]
+    pub(crate) fn of_unaligned_file(path: &Path, error: Error) -> Result<Self> {
+        use crate::formats::content::Content;
+        use crate::formats::{files, motif_source};
+
+        let is_unaligned = crate::motif::UnequalSites::behind(&error).is_some();
+        if !is_unaligned || files::is_stream(path) || !path.is_file() || Content::of(path)? != Content::Motifs {
+            return Err(error);
+        }
+        let id = matrix::as_id(&motif_source::id_from_path(path));
+        Ok(Self { id, name: String::new(), matrix: files::read_text(path, files::MAX_TEXT)? })
+    }
+
     /// The name, or the ID where there is none.
     pub fn title(&self) -> &str {
         if self.name.is_empty() { &self.id } else { &self.name }

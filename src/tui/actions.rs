@@ -111,6 +111,8 @@ actions! {
         MakePalindromic   "P"          "palindrome"  "Make the matrix palindromic"
         Trim              "T"          "trim"        "Trim weak flanks"
         Rebuild           "B"          "rebuild"     "Rebuild the matrix from marked hits"
+        AddMarked         "&"          "add marked"  "Add the marked hits to the matrix's own sites"
+        AlignSites        "|"          "align"       "Align sites (footprints) of unequal length"
         Refine            "E"          "refine"      "Refine this matrix by Gibbs sampling"
         JoinPair          "J"          "join"        "Join the motif and its selected partner into one matrix"
         NextGrid          "v"          "numbers"     "Show counts, probabilities, log-odds or information"

@@ -6,6 +6,7 @@ mod driver;
 mod editing;
 mod enrichment;
 mod evidence_views;
+mod footprints;
 mod genes;
 mod hit_list;
 mod locus;

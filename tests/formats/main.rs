@@ -1,5 +1,6 @@
 //! What is read and what is written: matrices, sequences, regions, backgrounds, hits and pictures.
 
+mod aligning;
 mod annotations;
 mod backgrounds;
 mod content;

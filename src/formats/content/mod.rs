@@ -73,6 +73,15 @@ impl Content {
         }
     }
 
+    /// Whether `text` is several short FASTA records that would be sites if they had one length.
+    #[cfg(feature = "app")]
+    pub(crate) fn may_be_footprints(text: &str) -> bool {
+        let is_unequal = |error| crate::motif::UnequalSites::behind(&error).is_some();
+        text.lines().filter(|line| line.starts_with('>')).nth(2).is_some()
+            && Self::of_text(text) == Self::Motifs
+            && matrix::read(text, "", Options::default()).is_err_and(is_unequal)
+    }
+
     /// Whether `text` is better taken as sequences to scan than as motifs.
     pub fn holds_sequences(text: &str) -> bool {
         let format = FileFormat::of_text(text);

@@ -8,16 +8,25 @@ mod builder;
 mod declared;
 mod draft;
 mod editable;
+mod footprints;
 mod input_format;
 mod kind;
 pub(super) mod lines;
 mod orientation;
+#[cfg(feature = "app")]
+mod positions;
 pub(super) mod readers;
 mod records;
 mod write;
 
 pub use editable::editable_text;
+#[cfg(feature = "app")]
+pub(crate) use footprints::{Added, NewSite, add_sites};
+pub use footprints::{Aligned, align_sites};
 pub use input_format::InputFormat;
+#[cfg(feature = "app")]
+pub(crate) use positions::{lines_of_positions, positions_along};
+pub(crate) use readers::words::FLANKS_LEFT_OUT;
 pub(super) use records::Records;
 pub use write::{Format, conversion_notes, write};
 

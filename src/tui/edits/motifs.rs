@@ -5,10 +5,11 @@ use std::sync::Arc;
 use crate::formats::motif_source;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::footprints;
 use super::open_motifs::{self, Lineage};
 use crate::Result;
 use crate::error::bail;
-use crate::formats::matrix::{self, Collection, as_id};
+use crate::formats::matrix::{self, Collection, InputFormat, as_id};
 use crate::motif::{Motif, edit};
 use crate::session::{Document, Entry, account};
 use crate::text::{counted, grouped};
@@ -35,13 +36,15 @@ pub fn perform(action: Action, context: &mut Context<'_>) -> Result<Handled> {
         Action::ReverseComplement => reverse_complement(context)?,
         Action::MakePalindromic => edit_motif("make palindromic", context, edit::palindromic)?,
         Action::Trim => edit_motif("trim weak flanks", context, edit::trim)?,
-        Action::Rebuild => rebuild(context)?,
+        Action::Rebuild => footprints::rebuild(context)?,
+        Action::AddMarked => footprints::add_marked(context)?,
+        Action::AlignSites => footprints::align(context)?,
         _ => return Ok(Handled::No),
     }
     Ok(Handled::Yes)
 }
 
-fn current_id(state: &State) -> Result<String> {
+pub(super) fn current_id(state: &State) -> Result<String> {
     let Some(entry) = state.entry() else { bail!("no motif is open") };
     Ok(entry.id.clone())
 }
@@ -110,22 +113,6 @@ fn reverse_complement(context: &mut Context<'_>) -> Result<()> {
         });
     });
     Ok(())
-}
-
-fn rebuild(context: &mut Context<'_>) -> Result<()> {
-    let motif = context.motif()?;
-    let marks = context.state.document.marks.of(&current_id(context.state)?);
-    let sites: Vec<&str> = marks.iter().map(|mark| &*mark.site).filter(|site| site.len() == motif.width()).collect();
-    if sites.is_empty() {
-        bail!(
-            "no hit of this {} is marked; {} marks one, {} marks all",
-            if marks.is_empty() { "motif" } else { "width" },
-            context.key_for(Action::Mark),
-            context.key_for(Action::MarkAll)
-        );
-    }
-    let label = format!("rebuild from {}", counted(sites.len(), "marked hit"));
-    edit_motif(&label, context, |motif| Motif::from_sites(motif.alphabet, &sites))
 }
 
 /// Opens the motifs of a file, and tells what was left out of it.
@@ -200,7 +187,8 @@ fn open(motifs: &[Motif], state: &mut State) -> String {
     what
 }
 
-/// A paste outside the editor replaces the matrix. It is laid out for the pane, unless it needs mending there.
+/// A paste outside the editor replaces the matrix. It is laid out for the pane, unless it needs mending there or is
+/// sites with names or comments.
 pub fn paste_matrix(text: &str, context: &mut Context<'_>) {
     let options = context.state.settings().matrix_options();
     if let Ok(library) = matrix::read_library(text, "pasted", options)
@@ -213,7 +201,13 @@ pub fn paste_matrix(text: &str, context: &mut Context<'_>) {
             let notes: String = motifs[0].notes.iter().map(|note| format!("; {note}")).collect();
             let undo = context.key_for(Action::Undo);
             context.say(Tone::Good, format!("Pasted a matrix, read as {format}{notes}. {undo} undoes it"));
-            Entry::new(&motifs[0])
+            let laid_out = Entry::new(&motifs[0]);
+            let is_annotated = text.split_whitespace().count() > motifs[0].words.len();
+            if format == InputFormat::Sites && is_annotated {
+                Entry { matrix: text.to_owned(), ..laid_out }
+            } else {
+                laid_out
+            }
         }
         Err(_) => {
             context.state.focus = Focus::Matrix;
@@ -223,4 +217,5 @@ pub fn paste_matrix(text: &str, context: &mut Context<'_>) {
     context.state.change("paste a matrix", |document, current| {
         open_motifs::replace(document, *current, vec![entry], Lineage::Other);
     });
+    footprints::offer_to_align(context);
 }

@@ -38,9 +38,16 @@ fn is_variants(text: &str) -> bool {
     looks_typed(text) || Content::of_text(text) == Content::Variants
 }
 
+/// Whether short records are more likely footprints than probes to scan with the motif on show.
+pub fn expects_sites(state: &State) -> bool {
+    state.focus == Focus::Matrix || state.motif().is_none()
+}
+
 /// Short FASTA records could be sites or probes, and a long word a consensus or an oligo. The pane decides.
 fn is_meant_as_sequences(text: &str, state: &State) -> bool {
-    let Ok(collection) = matrix::read(text, "", Default::default()) else { return Content::holds_sequences(text) };
+    let Ok(collection) = matrix::read(text, "", Default::default()) else {
+        return Content::holds_sequences(text) && !(expects_sites(state) && Content::may_be_footprints(text));
+    };
     let motif = &collection.motifs[0];
     let is_fasta = text.trim_start().starts_with('>');
     let is_oligo = match &motif.words[..] {

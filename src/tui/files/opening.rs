@@ -8,7 +8,7 @@ use super::loading::refuse_stream;
 use crate::formats::content::Content;
 use crate::formats::matrix::{Collection, Options};
 use crate::formats::{annotation, files, motif_source, variants};
-use crate::session::Document;
+use crate::session::{Document, Entry};
 use crate::session_file::Session;
 use crate::study::registry;
 use crate::{Progress, Result};
@@ -37,6 +37,13 @@ pub enum Opened {
     },
     Session(Box<OpenedSession>),
     Motifs(Collection),
+    /// Sites of unequal length.
+    Unaligned(Entry),
+    /// A few short FASTA records of unequal length, which may be footprints or probes.
+    ShortRecords {
+        entry: Entry,
+        path: PathBuf,
+    },
     Sequences {
         path: PathBuf,
         purpose: Purpose,
@@ -113,8 +120,11 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
         return Ok(Opened::Folder { path: path.to_owned(), purpose });
     }
     refuse_stream(path)?;
-    let is_built_in = ["jaspar:", "iupac:"].iter().any(|prefix| path.to_string_lossy().starts_with(prefix));
-    let read_motifs = || motif_source::read(path, &[], options).map(Opened::Motifs);
+    let is_built_in = ["jaspar:", "iupac:", "align:"].iter().any(|prefix| path.to_string_lossy().starts_with(prefix));
+    let read_motifs = || match motif_source::read(path, &[], options) {
+        Ok(collection) => Ok(Opened::Motifs(collection)),
+        Err(error) => Entry::of_unaligned_file(path, error).map(Opened::Unaligned),
+    };
     if is_built_in && matches!(purpose, Purpose::Anything | Purpose::Motifs) {
         return read_motifs();
     }
@@ -129,6 +139,12 @@ pub fn open(path: &Path, purpose: Purpose, options: Options) -> Result<Opened> {
             Content::Genes => Ok(Opened::Genes(path)),
             Content::Intervals | Content::Annotation => Ok(Opened::Regions { path, purpose }),
             Content::Background => Ok(Opened::Background(path)),
+            Content::Motifs if purpose == Purpose::Anything && Content::may_be_footprints(&start) => {
+                match read_motifs()? {
+                    Opened::Unaligned(entry) => Ok(Opened::ShortRecords { entry, path }),
+                    other => Ok(other),
+                }
+            }
             _ if purpose == Purpose::Peaks || Content::holds_sequences(&start) => {
                 Ok(Opened::Sequences { path, purpose })
             }

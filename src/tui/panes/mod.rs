@@ -1,6 +1,7 @@
 //! The four panes. Each owns its selection, its keys and its drawing.
 
 mod matrix;
+mod numbering;
 mod pane;
 mod pssm;
 mod results;

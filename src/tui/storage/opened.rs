@@ -30,6 +30,12 @@ impl Storage {
             }
             Opened::Sequences { path, purpose } => after_typing(move |context| open_sequences(path, &purpose, context)),
             Opened::Motifs(collection) => after_typing(|context| edits::motifs::open_collection(collection, context)),
+            Opened::ShortRecords { path, .. } if !edits::paste::expects_sites(context.state) => {
+                after_typing(move |context| open_sequences(path, &Purpose::Anything, context))
+            }
+            Opened::Unaligned(entry) | Opened::ShortRecords { entry, .. } => {
+                after_typing(|context| edits::footprints::open_unaligned(entry, context))
+            }
             Opened::Regions { path, purpose } => after_typing(move |context| open_regions(path, &purpose, context)),
             Opened::Annotation(path) => after_typing(|context| edits::genes::open_annotation(path, context)),
             Opened::Genes(path) => after_typing(|context| edits::genes::choose(GeneChoice::File(path), context)),

@@ -16,7 +16,7 @@ pub(in crate::formats) mod stamp;
 mod table;
 pub(in crate::formats) mod transfac;
 pub(in crate::formats) mod uniprobe;
-mod words;
+pub(super) mod words;
 
 use std::cell::LazyCell;
 

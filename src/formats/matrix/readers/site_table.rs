@@ -54,7 +54,7 @@ impl<'a> Row<'a> {
     }
 }
 
-pub(super) struct SiteTable<'a> {
+pub(in crate::formats::matrix) struct SiteTable<'a> {
     /// The column names, or nothing.
     headings: Vec<&'a str>,
     rows: Vec<Row<'a>>,
@@ -162,7 +162,21 @@ impl<'a> SiteTable<'a> {
         (are_whole && !is_numbering(numbers.into_iter())).then_some(column)
     }
 
-    pub fn motif(&self, options: Options) -> Result<Motif> {
+    /// The cells of a further row, for a site that counts once. `name` goes in the first column that is free.
+    #[cfg(feature = "app")]
+    pub fn new_row<'s>(&self, name: &'s str, site: &'s str) -> Vec<&'s str> {
+        let mut name = Some(name);
+        let count_column = self.count_column();
+        let cell = |column| match column {
+            _ if column == self.site_column => site,
+            _ if Some(column) == count_column => "1",
+            _ => name.take().unwrap_or("NA"),
+        };
+        (0..self.column_count()).map(cell).collect()
+    }
+
+    /// The site of each row, whatever their lengths.
+    pub fn sites(&self) -> Result<Vec<Site>> {
         if let Some(odd) = &self.odd_row {
             let cells = counted(odd.cells.len(), "cell");
             return Err(Error::at(
@@ -172,7 +186,11 @@ impl<'a> SiteTable<'a> {
         }
 
         let site_of = |row: &Row<'_>| Site { line: row.line, letters: row.cells[self.site_column].to_owned() };
-        let mut motif = words::tally_marked(self.rows.iter().map(site_of).collect(), options)?;
+        Ok(self.rows.iter().map(site_of).collect())
+    }
+
+    pub fn motif(&self, options: Options) -> Result<Motif> {
+        let mut motif = words::tally_marked(self.sites()?, options)?;
 
         let were = if self.rows.len() == 1 { "was" } else { "were" };
         let mut note =

@@ -10,6 +10,9 @@ use crate::formats::matrix::{InputFormat, Options, Records};
 use crate::motif::{Kind, Motif, check_width};
 use crate::{Error, Result};
 
+/// The note on a motif whose sites stand in upper case among their flanks.
+pub(crate) const FLANKS_LEFT_OUT: &str = "upper case marks the sites; their lower-case flanks were left out";
+
 /// FASTA is not wrapped in lines shorter than this.
 const NARROWEST_WRAP: usize = 40;
 /// A record is given up at this length, so that a genome is not copied first.
@@ -17,19 +20,14 @@ const LONGEST_RECORD: usize = 100_000;
 
 /// A site, and the line it starts on.
 #[derive(Debug, Clone)]
-pub(super) struct Site {
+pub(in crate::formats::matrix) struct Site {
     pub line: usize,
     pub letters: String,
 }
 
 pub(super) fn read(text: &str, options: Options) -> Result<Records> {
     let lines = TextLine::all(text);
-    let mut declared = Declared::default();
-    for line in &lines {
-        if let Some(comment) = line.text.strip_prefix('#') {
-            declared.read(comment).map_err(|error| error.on_line(line.number))?;
-        }
-    }
+    let declared = declarations(&lines)?;
     let options =
         Options { kind: options.kind.or(declared.kind), alphabet: options.alphabet.or(declared.alphabet), ..options };
 
@@ -39,6 +37,24 @@ pub(super) fn read(text: &str, options: Options) -> Result<Records> {
     };
     let format = if motif.kind == Kind::Iupac { InputFormat::Iupac } else { InputFormat::Sites };
     Ok(Records::of_one(format, Motif { nsites: declared.nsites, ..motif }))
+}
+
+/// What the comments among `lines` state.
+pub(in crate::formats::matrix) fn declarations(lines: &[TextLine<'_>]) -> Result<Declared> {
+    let mut declared = Declared::default();
+    for line in lines {
+        if let Some(comment) = line.text.strip_prefix('#') {
+            declared.read(comment).map_err(|error| error.on_line(line.number))?;
+        }
+    }
+    Ok(declared)
+}
+
+/// The sites of a list or of FASTA, whatever their lengths.
+pub(in crate::formats::matrix) fn listed_sites(lines: &[TextLine<'_>], options: Options) -> Result<Vec<Site>> {
+    let mut sites = collect_sites(lines)?;
+    drop_title(&mut sites, options.alphabet.or(declarations(lines)?.alphabet));
+    Ok(sites)
 }
 
 fn read_list(lines: &[TextLine<'_>], options: Options) -> Result<Motif> {
@@ -56,7 +72,7 @@ pub(super) fn tally_marked(mut sites: Vec<Site>, options: Options) -> Result<Mot
     let had_flanks = keep_upper_case(&mut sites);
     let mut motif = tally(&sites, options)?;
     if had_flanks {
-        motif.notes.push("upper case marks the sites; their lower-case flanks were left out".to_owned());
+        motif.notes.push(FLANKS_LEFT_OUT.to_owned());
     }
     Ok(motif)
 }
@@ -161,7 +177,10 @@ impl UsualSite {
         let mut runs_of_letters = word.as_bytes().split(|&byte| self.is_stray(byte));
         let has_run_into_text =
             self.is_nucleotides && self.length > 5 && runs_of_letters.any(|run| run.len() >= self.length);
-        strays > 0 && !is_mistyped && !is_of_other_alphabet && !has_run_into_text
+        let marked = word.trim_matches(|c: char| c.is_ascii_lowercase());
+        let has_flanks =
+            self.length > 2 && marked.len() == self.length && !marked.bytes().any(|byte| self.is_stray(byte));
+        strays > 0 && !has_flanks && !is_mistyped && !is_of_other_alphabet && !has_run_into_text
     }
 
     fn is_title(&self, line: &[Site]) -> bool {

@@ -114,7 +114,10 @@ fn tell_marks(context: &mut Context<'_>) {
     let count = grouped(context.state.marks_on_show());
     let rebuild = context.key_for(Action::Rebuild);
     let clear = context.key_for(Action::ClearMarks);
-    context.say(Tone::Plain, format!("{count} marked: {rebuild} rebuilds the matrix from them, {clear} clears them"));
+    let add = context.key_for(Action::AddMarked);
+    let message =
+        format!("{count} marked: {add} adds them to the matrix, {rebuild} rebuilds it from them, {clear} clears them");
+    context.say(Tone::Plain, message);
 }
 
 #[derive(PartialEq)]
