@@ -16,14 +16,14 @@ use crate::text::grouped;
 /// The flags that every command takes.
 #[derive(clap::Args)]
 pub struct CommonFlags {
-    /// Write results to this file, which is replaced only on success; a name ending in .gz is compressed
+    /// Write the results to this file, and compress them if its name ends in .gz. An older file is replaced only if all goes well
     #[arg(short, long, global = true, value_name = "FILE", display_order = 100)]
     pub output: Option<PathBuf>,
-    /// Threads to use [default: all cores]
+    /// How many processor cores to use [default: all]
     #[arg(long, global = true, value_name = "N", display_order = 101)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Print no account and no progress bar, only warnings
+    /// Print only results and warnings: no progress bar, and no notes on how the files were read
     #[arg(short, long, global = true, display_order = 102)]
     quiet: bool,
 }

@@ -24,7 +24,7 @@ const JOBS: &[Job] = &[
         heading: "Look at a matrix, and tune it",
         commands: &["list", "matrix", "score", "similar", "sweep", "background"],
     },
-    Job { heading: "Sessions and set-up", commands: &["run", "completions", "man"] },
+    Job { heading: "Sessions and set-up", commands: &["run", "pack", "completions", "man"] },
 ];
 
 /// Lays out the help of `program` and of each of its commands.

@@ -4,6 +4,7 @@ mod batch;
 mod console;
 mod help;
 mod manual;
+mod pack;
 mod replay;
 mod setting_flags;
 mod study_command;
@@ -64,7 +65,7 @@ fn program(unused: Unused) -> clap::Command {
         .args(setting_flags::flags(|_| true, unused))
         .arg(setting_flags::motif_flag())
         .subcommands(COMMANDS.iter().map(|entry| study_command::describe(entry, unused)))
-        .subcommands([replay::describe(), manual::completions_command(), manual::man_command()])
+        .subcommands([replay::describe(), pack::describe(), manual::completions_command(), manual::man_command()])
         .about(ABOUT)
         .version(env!("CARGO_PKG_VERSION"))
         .override_usage(USAGE)
@@ -97,6 +98,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
     }
     match name {
         replay::NAME => replay::run(flags_in(own_matches), &given, &mut batch),
+        pack::NAME => pack::run(flags_in(own_matches), &given, &mut batch),
         _ => manual::run(name, own_matches, &given, &batch, program(Unused::LeftOut)),
     }
 }

@@ -23,9 +23,10 @@ use crate::{Error, Result};
 
 pub const NAME: &str = "run";
 
-/// Replay a saved session: print its hits, or the table of any view, byte for byte as they were
+/// Repeat a saved session: print its hits, or the table of any of its views
 #[derive(clap::Args)]
-#[command(after_help = "Settings given here override the session's.
+#[command(after_help = "The output is exactly what it was when the session was saved, on any machine. A
+setting that you give here overrules the session's, for this run only.
 
 Examples:
   motifdeck run session.toml -o hits.tsv
@@ -35,23 +36,23 @@ Examples:
 pub struct Flags {
     /// A session saved by the workbench or by `scan --save-session`
     session: PathBuf,
-    /// What to print. `scan` is every hit; `hits` follows the saved filter and order [default: scan, or variants if it has any]
-    #[arg(long, value_name = "STUDY")]
+    /// The view whose table to print. `scan` is every hit, and `hits` is the list as you filtered and sorted it [default: scan, or variants if the session has any]
+    #[arg(long, value_name = "VIEW")]
     #[arg(value_parser = PossibleValuesParser::new(REPLAYS.iter().map(|entry| entry.declaration.name)))]
     show: Option<String>,
-    /// Print a verdict instead, and fail if an input or the result differs from what was saved
+    /// Only check that the input files and the result are still as they were saved
     #[arg(long, conflicts_with_all = ["allow_changed", "format", "sort", "show", "plot"])]
     check: bool,
-    /// Run even if an input has changed
+    /// Run even if an input file has changed since the session was saved
     #[arg(long)]
     allow_changed: bool,
-    /// How to write the hits [default: as saved]
+    /// The file format of the hits [default: as saved]
     #[arg(long, value_parser = one_of::<Format>())]
     format: Option<Format>,
     /// The order of the rows [default: as saved]
     #[arg(long, value_name = "ORDER", value_parser = one_of::<RowOrder>())]
     sort: Option<RowOrder>,
-    /// Also draw the study's plots as SVG
+    /// Also draw the view's plots into this SVG file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 }

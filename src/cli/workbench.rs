@@ -20,28 +20,28 @@ const MOST_PIPED: u64 = files::MAX_TEXT / 2;
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Motifs, or a saved session
+    /// The motifs to open, or a saved session
     #[arg(value_name = "MOTIFS|SESSION")]
     motifs: Option<PathBuf>,
-    /// Sequences to scan: FASTA, FASTQ or bare letters, plain or gzipped. A GTF, GFF3, gene list or VCF may follow a genome
+    /// The sequences to search: FASTA, FASTQ or bare letters, gzipped or not. After a genome you can also name its annotation (GTF or GFF3), a list of genes, or a VCF
     #[arg(value_name = "FASTA")]
     fasta: Vec<PathBuf>,
-    /// Reopen the last state, saved or not
+    /// Carry on where you left off, even if you did not save
     #[arg(long, conflicts_with = "motifs", help_heading = "Workbench")]
     resume: bool,
-    /// Open the built-in λ repressor example
+    /// Open an example to try things on: the λ repressor on its phage
     #[arg(long, conflicts_with_all = ["motifs", "resume"], help_heading = "Workbench")]
     demo: bool,
-    /// default, dark, light, high-contrast, colour-blind, or one of your own
+    /// The colour scheme: default, dark, light, high-contrast, colour-blind, or one of your own
     #[arg(long, value_name = "NAME", help_heading = "Workbench")]
     theme: Option<String>,
-    /// The colours to use [default: by TERM, COLORTERM and NO_COLOR]
+    /// How many colours the terminal can show [default: judged by TERM, COLORTERM and NO_COLOR]
     #[arg(long, value_parser = one_of::<Colours>(), help_heading = "Workbench")]
     colors: Option<Colours>,
-    /// Draw with ASCII characters only [default: where the locale is not UTF-8]
+    /// Draw with plain characters only, if lines and logos look garbled [default: on where the locale is not UTF-8]
     #[arg(long, help_heading = "Workbench")]
     ascii: bool,
-    /// Leave the mouse to the terminal, so that text can be selected
+    /// Ignore the mouse, so that it selects text as it does elsewhere in the terminal
     #[arg(long, help_heading = "Workbench")]
     no_mouse: bool,
 }

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::ControlChoice;
 use super::memo::Memo;
 use super::promoters::{GeneSet, SURROUNDINGS};
 use super::request::FileStamp;
 use super::{BackgroundChoice, Loader, Request, Settings};
 use crate::alphabet::{Alphabet, Strands};
-use crate::analysis::control::{ControlKind, InputAndControl, LONGEST_RECORD};
+use crate::analysis::control::{ControlKind, InputAndControl};
 use crate::error::bail;
 use crate::formats::annotation::Annotation;
 use crate::formats::files;
@@ -45,9 +44,9 @@ pub struct Data {
     pub sequences: Arc<Sequences>,
     request: Request,
     /// Holds the sequences as their files gave them.
-    loader: Loader,
-    companions: Companions,
-    stamps: Vec<FileStamp>,
+    pub(super) loader: Loader,
+    pub(super) companions: Companions,
+    pub(super) stamps: Vec<FileStamp>,
     estimates: Memo<Estimate, Arc<Background>>,
     controls: Memo<Comparison, Arc<InputAndControl>>,
     hashes: Memo<PathBuf, String>,
@@ -308,57 +307,13 @@ impl Data {
             bail!("there are no sequences to evaluate in");
         }
         let work = || self.compare(strands, seed, progress).map(Arc::new);
-        // Without overlaps, the strands make no difference, and a change of them needs no new shuffle.
-        let key = Comparison {
-            strands: if self.sequences.has_overlaps(Strands::Both) { strands } else { Strands::Both },
-            seed,
-        };
+        let key = Comparison { strands: self.strands_that_matter(strands), seed };
         self.controls.get_or(key, work)
     }
 
     /// What the control came to, once [`Data::with_control`] has made one.
     pub fn last_control_kind(&self) -> Option<ControlKind> {
         self.controls.newest().map(|compared| compared.kind)
-    }
-
-    fn compare(&self, strands: Strands, seed: u64, progress: &Progress) -> Result<InputAndControl> {
-        let sequences = &self.sequences;
-        let choice = &self.request.settings.control;
-        if matches!(choice, ControlChoice::Auto | ControlChoice::Promoters) {
-            let obstacle = match &self.companions.genes {
-                Some(genes) => {
-                    let others =
-                        self.loader.clone().cut_masked(&genes.other_promoters(seed), &self.request, progress)?;
-                    match InputAndControl::against_promoters(sequences, &others, strands, seed)? {
-                        Some(compared) => return Ok(compared),
-                        None => "too few other genes are left",
-                    }
-                }
-                None => "it needs --annotation and --genes",
-            };
-            if *choice == ControlChoice::Promoters {
-                bail!("the control cannot be `promoters`: {obstacle}");
-            }
-        }
-        if matches!(choice, ControlChoice::Auto | ControlChoice::Genome) {
-            let is_cut = self.request.settings.regions.is_some() || self.companions.genes.is_some();
-            let is_short = |record| sequences.record_span(record).len() <= LONGEST_RECORD;
-            let obstacle = if !is_cut || sequences.is_protein() {
-                "it needs --regions of a genome, or --genes"
-            } else if !(0..sequences.record_count()).all(is_short) {
-                "the regions are too long to match"
-            } else {
-                let pool = self.loader.clone().genome_outside(sequences, &self.request, seed, progress)?;
-                match InputAndControl::against_genome(sequences, &pool, strands, seed, progress)? {
-                    Some(compared) => return Ok(compared),
-                    None => "too little of the genome lies outside the regions",
-                }
-            };
-            if *choice == ControlChoice::Genome {
-                bail!("the control cannot be `genome`: {obstacle}");
-            }
-        }
-        InputAndControl::new(sequences, self.companions.control.as_ref(), strands, seed, progress)
     }
 
     /// The SHA-256 of an input as it was when it was loaded.

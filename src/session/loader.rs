@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::annotations::Annotations;
 use super::control::pool_outside;
 use super::data::{BackgroundFile, Companions, Data};
+use super::genome_parts::GenomeParts;
 use super::promoters::GeneSet;
 use super::request::FileStamp;
 use super::{BackgroundChoice, RegionSource, Request, Settings};
@@ -15,7 +16,7 @@ use crate::error::bail;
 use crate::formats::content::Content;
 use crate::formats::sequences::{Expect, Indexed, Reader, indexed_chromosomes, read_regions};
 use crate::formats::{background, files};
-use crate::sequence::{Genome, Region, Sequences};
+use crate::sequence::{Genome, Region, Sequences, cut};
 use crate::text::suggest;
 use crate::{Error, Progress, Result};
 
@@ -30,7 +31,7 @@ const LARGEST_MODEL: u64 = 1 << 21;
 #[derive(Debug, Clone, Default)]
 pub struct Loader {
     last: Option<LoadedSequences>,
-    annotations: Annotations,
+    pub(super) annotations: Annotations,
 }
 
 /// The sequences to scan before masking, with the genes that they are the promoters of, if they are.
@@ -45,12 +46,23 @@ struct LoadedSequences {
     request: Request,
     stamps: Vec<FileStamp>,
     sequences: Arc<Sequences>,
+    /// What regions are cut from, if the sequences are only parts of a genome.
+    parts: Option<Arc<GenomeParts>>,
 }
 
 impl LoadedSequences {
     fn read(request: &Request, progress: &Progress) -> Result<Self> {
         let stamps: Vec<FileStamp> = request.inputs.iter().map(|path| FileStamp::of(path)).collect();
         progress.start(stamps.iter().map(|stamp| stamp.bytes as usize).sum());
+
+        if let Some(path) = request.inputs.iter().find(|path| GenomeParts::is_at(path)) {
+            if request.inputs.len() > 1 || request.pasted.is_some() {
+                bail!("other sequences cannot be added to the parts of a genome; open the genome itself first");
+            }
+            let parts = GenomeParts::read(path, progress).map_err(|error| error.in_file(files::label(path)))?;
+            let sequences = Arc::new(parts.all(progress)?);
+            return Ok(Self { request: request.clone(), stamps, sequences, parts: Some(Arc::new(parts)) });
+        }
 
         let mut reader = Reader::new(request.expect);
         for path in &request.inputs {
@@ -59,7 +71,7 @@ impl LoadedSequences {
         if let Some(text) = &request.pasted {
             reader.add(text.as_bytes(), progress).map_err(|error| error.in_file("typed sequences"))?;
         }
-        Ok(Self { request: request.clone(), stamps, sequences: Arc::new(reader.finish()?) })
+        Ok(Self { request: request.clone(), stamps, sequences: Arc::new(reader.finish()?), parts: None })
     }
 
     fn serves(&self, request: &Request) -> bool {
@@ -166,7 +178,7 @@ impl Loader {
         }
         let whole = self.whole_sequences(request, progress)?;
         stamps.extend(whole.stamps);
-        if request.settings.genomic && whole.sequences.letters() > 0 {
+        if request.settings.genomic && whole.sequences.letters() > 0 && whole.parts.is_none() {
             return whole.sequences.lifted().map(Arc::new).map_err(|error| in_only_input(error, request));
         }
         Ok(whole.sequences)
@@ -208,13 +220,22 @@ impl Loader {
     }
 
     /// Each sequence of the genome as a region.
-    fn chromosomes(&mut self, request: &Request, progress: &Progress) -> Result<Vec<Region>> {
+    pub(super) fn chromosomes(&mut self, request: &Request, progress: &Progress) -> Result<Vec<Region>> {
         let is_in_memory = self.last.as_ref().is_some_and(|last| last.serves(request)) || request.pasted.is_some();
         let indexed = if is_in_memory { None } else { indexed_chromosomes(&request.inputs, request.expect) };
-        Ok(match indexed {
-            Some(chromosomes) => chromosomes,
-            None => (&*self.whole_sequences(request, progress)?.sequences).chromosomes(),
+        if let Some(chromosomes) = indexed {
+            return Ok(chromosomes);
+        }
+        let whole = self.whole_sequences(request, progress)?;
+        Ok(match whole.parts {
+            Some(parts) => (&*parts).chromosomes(),
+            None => (&*whole.sequences).chromosomes(),
         })
+    }
+
+    /// The genome that was last read, if it is only parts of one.
+    pub(super) fn genome_parts(&self) -> Option<&GenomeParts> {
+        self.last.as_ref()?.parts.as_deref()
     }
 
     pub(super) fn whole_masked(&mut self, request: &Request, progress: &Progress) -> Result<Arc<Sequences>> {
@@ -232,7 +253,7 @@ impl Loader {
     }
 
     /// Cuts `regions` from the genome in memory, or through its index, or else after reading it whole.
-    fn cut(
+    pub(super) fn cut(
         &mut self,
         regions: &[Region],
         request: &Request,
@@ -254,6 +275,9 @@ impl Loader {
 
         let whole = self.whole_sequences(request, progress)?;
         stamps.extend(whole.stamps);
+        if let Some(parts) = whole.parts {
+            return cut(&mut &*parts, regions, progress);
+        }
         // The workbench may be given its regions before its sequences.
         let regions = if request.has_sequences() { regions } else { &[] };
         let mut records = whole.sequences.regions(regions, progress)?;
@@ -327,7 +351,7 @@ impl CompanionReader<'_> {
     }
 
     fn model_or_sequences(&self, path: &Path) -> Result<BackgroundFile> {
-        if !path.exists() && !files::is_standard_input(path) {
+        if !files::exists(path) && !files::is_standard_input(path) {
             let keywords = ["auto", "input", "record", "uniform"];
             bail!("no such file, nor one of {}{}", keywords.join(", "), suggest(&path.to_string_lossy(), keywords));
         }

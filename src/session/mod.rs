@@ -10,11 +10,16 @@ mod control;
 mod data;
 pub mod discovery;
 mod document;
+mod drawn_control;
 mod edits;
 mod genes;
+#[cfg_attr(not(feature = "app"), allow(dead_code))]
+mod genome_parts;
 mod loader;
 mod marks;
 mod memo;
+#[cfg(feature = "app")]
+mod packing;
 mod promoters;
 mod regions;
 mod request;
@@ -32,6 +37,8 @@ pub use data::{Data, ResolvedBackground, Setup};
 pub use document::{Baseline, Document, Entry, ParsedEntry};
 pub use edits::{Edit, Edits};
 pub use genes::GeneChoice;
+#[cfg(feature = "app")]
+pub(crate) use genome_parts::{DrawnControl, Stretches};
 pub use loader::Loader;
 pub use marks::{Mark, Marks};
 pub use regions::RegionSource;

@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::alphabet::Strand;
 use crate::session::{Edit, Entry, Role};
 
-/// The version that is written, and the newest that is read.
+/// The version that is written, unless the session has files inside it.
 pub const FORMAT: i64 = 2;
+/// The version of a session with files inside it, and the newest that is read.
+pub(super) const PACKED_FORMAT: i64 = 3;
 pub(super) const OLDEST_FORMAT: i64 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -38,6 +40,19 @@ pub(super) struct File {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub study: BTreeMap<String, toml::Table>,
     pub discovery: Option<SavedDiscovery>,
+    /// These are large, so they are written as plain text after the rest.
+    #[serde(default, skip_serializing)]
+    pub packed: Vec<SavedFile>,
+}
+
+/// A file inside the session.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedFile {
+    /// What the session's other keys call it.
+    pub path: String,
+    /// Its bytes, gzipped and in Base64.
+    pub gzip: String,
 }
 
 #[derive(Serialize, Deserialize)]

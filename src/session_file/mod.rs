@@ -1,4 +1,4 @@
-//! The session file: one TOML file with everything but the input files.
+//! The session file: one TOML file with everything but the input files, or if it is packed, with those too.
 //!
 //! ```
 //! use motifdeck::session_file::Session;
@@ -10,6 +10,7 @@
 
 mod comments;
 mod layout;
+mod packed;
 mod read;
 mod session;
 mod write;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::{FORMAT, File, OLDEST_FORMAT, SavedBaseline, SavedDiscovery, SavedMark};
+use super::layout::{FORMAT, File, OLDEST_FORMAT, PACKED_FORMAT, SavedBaseline, SavedDiscovery, SavedMark};
+use super::packed;
 use super::session::{Session, folder_of};
 use crate::formats::{files, hits};
 use crate::session::{Baseline, Document, Edits, Mark, Marks, Role, Setting, Settings};
@@ -30,7 +31,9 @@ impl Session {
             .map_err(|error| Error::from_toml(text, error.span(), error.message()).caused_by(error))?;
 
         let mut session = source.session(file)?;
-        session.change_paths(&|path| files::in_real_folder(&folder.join(path)));
+        session.change_paths(&|path| {
+            if files::is_packed(path) { path.to_owned() } else { files::in_real_folder(&folder.join(path)) }
+        });
         Ok(session)
     }
 }
@@ -59,9 +62,9 @@ impl<'a> Source<'a> {
 
     fn check_format(&self) -> Result<()> {
         let cause = match self.tree.get("format").and_then(toml_edit::Item::as_integer) {
-            Some(OLDEST_FORMAT..=FORMAT) => return Ok(()),
+            Some(OLDEST_FORMAT..=PACKED_FORMAT) => return Ok(()),
             Some(other) => format!(
-                "it has format {other}, and this motifdeck reads formats up to {FORMAT}; a newer motifdeck may open it"
+                "it has format {other}, and this motifdeck reads formats up to {PACKED_FORMAT}; a newer motifdeck may open it"
             ),
             None => format!("a session starts with `format = {FORMAT}`, a number without quotes"),
         };
@@ -87,6 +90,7 @@ impl<'a> Source<'a> {
             Some(name) => choice(name).map_err(|error| self.at(&["output"], error))?,
             None => hits::Format::default(),
         };
+        let packed = file.packed.into_iter().map(packed::read).collect::<Result<_>>()?;
         let hashes = file.input.into_iter().filter_map(|input| Some((PathBuf::from(input.path), input.sha256?)));
         Ok(Session {
             output,
@@ -97,6 +101,7 @@ impl<'a> Source<'a> {
             view,
             previous: self.baseline(file.previous, "previous")?,
             studies: file.study,
+            packed,
             discovery: file.discovery.map(|saved| self.discovery(saved, &document)).transpose()?,
             document,
         })

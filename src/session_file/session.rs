@@ -7,8 +7,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::layout::{ResultDigest, SavedBackground, SavedView};
+use crate::formats::files::PackedFile;
 use crate::formats::{files, hits};
-use crate::session::{BackgroundChoice, Baseline, Data, Document, Settings, Setup};
+use crate::session::{BackgroundChoice, Baseline, Data, Document, InputFile, Role, Settings, Setup};
 use crate::{Error, Progress, Result};
 
 /// Everything in a session file.
@@ -30,6 +31,8 @@ pub struct Session {
     pub previous: Option<Arc<Baseline>>,
     /// The sequences, settings and matrix that the last discovery was asked of. Later changes do not restart it.
     pub discovery: Option<Document>,
+    /// The files inside it. One that is no longer named stays while the session is open, so that undo can go back to it.
+    pub(crate) packed: Vec<PackedFile>,
     pub(super) background: Option<SavedBackground>,
     /// Each study's own options, by its name.
     pub(super) studies: BTreeMap<String, toml::Table>,
@@ -63,6 +66,26 @@ impl Session {
         self.studies.keys().map(String::as_str)
     }
 
+    /// Every file that it names, also for the states that it is compared with. A file may be listed more than once.
+    pub(crate) fn files(&self) -> impl Iterator<Item = InputFile<'_>> {
+        let documents = || std::iter::once(&self.document).chain(&self.discovery);
+        let sequences = documents().flat_map(|document| &document.inputs);
+        let baselines = self.document.baseline.iter().chain(&self.previous).map(|baseline| &baseline.settings);
+        let settings = documents().map(|document| &document.settings).chain(baselines);
+        sequences.map(|path| InputFile { role: Role::Sequences, path }).chain(settings.flat_map(Settings::files))
+    }
+
+    /// The files inside it that it still names, each once.
+    pub(crate) fn packed_in_use(&self) -> Vec<&PackedFile> {
+        let mut in_use = Vec::new();
+        for file in &self.packed {
+            if self.files().any(|named| named.path == file.path()) && !in_use.contains(&file) {
+                in_use.push(file);
+            }
+        }
+        in_use
+    }
+
     /// Lets `change` rewrite the name of every file.
     pub fn change_paths(&mut self, change: &impl Fn(&Path) -> PathBuf) {
         self.document.change_paths(change);
@@ -89,7 +112,7 @@ impl Session {
 
     /// If the background's file is gone, uses the numbers that were recorded from it, and returns a warning.
     pub fn replace_missing_background(&mut self) -> Option<String> {
-        let path = self.document.settings.background.file().filter(|path| !path.exists())?.to_owned();
+        let path = self.document.settings.background.file().filter(|path| !files::exists(path))?.to_owned();
         let stored = self.background.as_ref().filter(|stored| stored.source == files::file_name(&path))?;
         let numbers = BackgroundChoice::typed(stored.frequencies.clone(), stored.transitions.concat()).ok()?;
 

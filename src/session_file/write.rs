@@ -4,9 +4,9 @@ use std::path::Path;
 
 use strum::IntoEnumIterator;
 
-use super::comments;
-use super::layout::{FORMAT, File, SavedBaseline, SavedDiscovery, SavedInput, SavedMark, SavedView};
+use super::layout::{FORMAT, File, PACKED_FORMAT, SavedBaseline, SavedDiscovery, SavedInput, SavedMark, SavedView};
 use super::session::{Session, folder_of};
+use super::{comments, packed};
 use crate::error::bail;
 use crate::formats::files;
 use crate::session::{Baseline, Document, Mark, Setting, Settings};
@@ -20,9 +20,14 @@ impl Session {
 
     /// What [`Session::save`] would write to `path`.
     pub(crate) fn text_to_replace(&self, path: &Path) -> Result<String> {
+        self.text_with_comments_of(path, path)
+    }
+
+    /// The text for a file at `path`, with the comments of the session at `source` if there is one.
+    pub(crate) fn text_with_comments_of(&self, path: &Path, source: &Path) -> Result<String> {
         files::protect(path, self.document.request(None).paths())?;
         files::check_writable(path)?;
-        let previous = if path.is_file() { files::read_text(path, files::MAX_TEXT).ok() } else { None };
+        let previous = if source.is_file() { files::read_text(source, files::MAX_TEXT).ok() } else { None };
         let text = self.to_text(Some(&folder_of(path)), &previous.unwrap_or_default())?;
         if text.len() as u64 > files::MAX_TEXT {
             bail!("the session would pass the limit of 256 MB; keep its sequences in a file");
@@ -32,8 +37,26 @@ impl Session {
 
     /// The text of a file in `folder`, or with absolute paths if there is none, keeping the comments of `previous`.
     pub fn to_text(&self, folder: Option<&Path>, previous: &str) -> Result<String> {
+        let mut text = self.text_without_packed_files(folder, previous)?;
+        packed::append(&mut text, self.packed_in_use());
+        Ok(text)
+    }
+
+    /// The tables of all files inside it, which make [`Session::text_without_packed_files`] whole.
+    #[cfg(feature = "app")]
+    pub(crate) fn text_of_packed_files(&self) -> String {
+        let mut text = String::new();
+        packed::append(&mut text, &self.packed);
+        text
+    }
+
+    /// As [`Session::to_text`], up to where the files inside it begin.
+    pub(crate) fn text_without_packed_files(&self, folder: Option<&Path>, previous: &str) -> Result<String> {
         let mut placed = self.clone();
         placed.change_paths(&|path| {
+            if files::is_packed(path) {
+                return path.to_owned();
+            }
             let absolute = files::in_real_folder(path);
             folder.and_then(|folder| pathdiff::diff_paths(&absolute, folder)).unwrap_or(absolute)
         });
@@ -54,7 +77,7 @@ impl Session {
             sha256: self.hashes.get(file.path).cloned(),
         });
         File {
-            format: FORMAT,
+            format: if self.packed_in_use().is_empty() { FORMAT } else { PACKED_FORMAT },
             notes: document.notes.clone(),
             output: Some(self.output.to_string()),
             sequences: document.pasted.as_deref().map(str::to_owned),
@@ -70,6 +93,7 @@ impl Session {
             result: self.result,
             view: Some(self.view).filter(|view| *view != SavedView::default()),
             study: self.studies,
+            packed: Vec::new(),
         }
     }
 }

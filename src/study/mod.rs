@@ -33,6 +33,8 @@ mod matrix;
 mod monitor;
 mod motif_filter;
 mod mutate;
+#[cfg(feature = "app")]
+pub(crate) mod packing;
 mod prepared;
 #[cfg(feature = "app")]
 pub(crate) mod registry;

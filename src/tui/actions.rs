@@ -178,6 +178,7 @@ actions! {
         Reload            ""           "reload"      "Reload the input files"
         Save              "ctrl-s"     "save"        "Save the session"
         SaveAs            ""           "save as"     "Save the session under another name"
+        PackSession       ""           "pack"        "Pack the session with its sequences, to send or share"
         Export            "x"          "export"      "Export a table, hits, matrix, logo or plot"
         Notes             "t"          "notes"       "Read or edit the notes"
         Recent            ""           "recent"      "Resume or open a recent session"

@@ -14,6 +14,7 @@ mod logo;
 mod manual;
 mod memory;
 mod menus;
+mod packing;
 mod pty;
 mod random_use;
 mod regions;

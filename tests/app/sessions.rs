@@ -118,7 +118,7 @@ fn a_hand_edited_session_runs_as_edited_and_fails_its_check() {
 #[test]
 fn what_a_session_gets_wrong_is_named_with_its_line() {
     for (old, new, cause) in [
-        ("format = 2", "format = 3", "s.toml, line 1: it has format 3"),
+        ("format = 2", "format = 4", "s.toml, line 1: it has format 4"),
         ("format = 2", "format = \"2\"", "line 1: a session starts with"),
         ("notes =", "nots =", "line 2: unknown field `nots`"),
         ("cutoff =", "cutof =", "line 8: unknown setting `cutof`; did you mean cutoff?"),

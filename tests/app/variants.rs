@@ -75,7 +75,11 @@ fn variants_that_cannot_be_what_was_meant_are_refused_with_the_cause() {
     std::fs::write(folder.join("cut.vcf.gz"), &zipped.finish().unwrap()[..70]).unwrap();
     folder.fails(&format!("{command} cut.vcf.gz"), 1, "truncated");
 
-    folder.fails(&format!("{command} chr1:64:A>C"), 1, "chr1:64 lies outside its sequence");
+    folder.fails(
+        &format!("{command} chr1:64:A>C"),
+        1,
+        "chr1:64 lies outside its sequence; it is probably another build of the genome, or the FASTA",
+    );
     folder.fails(&format!("{command} chr9:4:A>C"), 1, "no sequence chr9");
     folder.fails(&format!("{command} rs12740374"), 2, "give its place and alleles");
     folder.fails(&format!("{command} chr1:22:A"), 1, "needs quotes");

@@ -29,7 +29,7 @@ const SHORTEST_FOR_TRIPLETS: usize = 80;
 pub const ODDS_OF_REAL_DNA: f64 = 1.5;
 
 /// What kind of sequences a control is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ControlKind {
     /// The input's own letters in another order.
     Shuffle,
@@ -156,8 +156,7 @@ impl InputAndControl {
         // Long regions are the likeliest to find no window, and the rest would then be too short.
         let is_whole = windows.record_count() == input.sequences.record_count();
         let windows = if is_whole { windows } else { cut_to_lengths(&windows, &input.sequences, seed)? };
-        let what = format!("other windows of the genome, seed {seed}");
-        Ok(Some(Self::of(input, Arc::new(windows), ControlKind::Genome, vec![what])))
+        Ok(Some(Self::of_drawn(input, Arc::new(windows), ControlKind::Genome, seed)))
     }
 
     /// Against `others`, promoters that overlap neither the input nor each other. `None` if they suffice for under
@@ -175,8 +174,28 @@ impl InputAndControl {
         if 2 * control.record_count() < input.sequences.record_count() {
             return Ok(None);
         }
-        let what = format!("promoters of the other genes, without overlaps and matched for length, seed {seed}");
-        Ok(Some(Self::of(input, Arc::new(control), ControlKind::Promoters, vec![what])))
+        Ok(Some(Self::of_drawn(input, Arc::new(control), ControlKind::Promoters, seed)))
+    }
+
+    /// Against the `control` that one of the two functions above gave for the same arguments.
+    pub(crate) fn against_earlier(
+        input: &Arc<Sequences>,
+        control: Arc<Sequences>,
+        kind: ControlKind,
+        strands: Strands,
+        seed: u64,
+    ) -> Result<Self> {
+        let mut input = Side::new(input, "input", strands, seed)?;
+        input.drop_duplicates("input")?;
+        Ok(Self::of_drawn(input, control, kind, seed))
+    }
+
+    fn of_drawn(input: Side, control: Arc<Sequences>, kind: ControlKind, seed: u64) -> Self {
+        let what = match kind {
+            ControlKind::Promoters => "promoters of the other genes, without overlaps and matched for length",
+            _ => "other windows of the genome",
+        };
+        Self::of(input, control, kind, vec![format!("{what}, seed {seed}")])
     }
 
     fn against_shuffle(mut input: Side, seed: u64, progress: &Progress) -> Result<Self> {

@@ -4,6 +4,7 @@ mod assembly;
 mod feature;
 pub mod gene_list;
 mod names;
+mod packed;
 mod promoters;
 mod reader;
 
@@ -12,6 +13,8 @@ use std::sync::OnceLock;
 
 use self::names::NameIndex;
 pub use self::names::{Lookup, Target};
+#[cfg(feature = "app")]
+pub(crate) use self::packed::pack;
 pub use self::promoters::{Promoter, PromoterRule, Window};
 #[cfg(feature = "app")]
 pub(crate) use self::reader::has_genes;
@@ -32,7 +35,7 @@ pub struct Annotation {
 }
 
 /// One gene. Positions count from 0 on the forward strand.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Gene {
     /// Its ID, without a prefix such as `gene:`.
     pub id: Box<str>,
@@ -51,7 +54,7 @@ pub struct Gene {
 }
 
 /// Where one transcript of a gene starts.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Transcript {
     /// Its ID, without a prefix such as `transcript:`.
     pub id: Box<str>,
@@ -62,7 +65,7 @@ pub struct Transcript {
 }
 
 /// The marks by which an annotation names a gene's main transcript, the weakest first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Tag {
     /// It has no such mark.
     #[default]

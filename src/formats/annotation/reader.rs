@@ -9,6 +9,7 @@ use memchr::memmem::Finder;
 use super::Annotation;
 use super::assembly::Assembly;
 use super::feature::{Feature, FeatureParser, Level, Syntax, too_few_columns};
+use super::packed;
 use crate::error::bail;
 use crate::formats::content::{FileFormat, Wanted};
 use crate::formats::files;
@@ -17,7 +18,8 @@ use crate::{Error, Progress, Result};
 /// Reads a GTF or GFF3 file, plain or gzipped. `-` is standard input.
 pub fn read_file(path: &Path, progress: &Progress) -> Result<Annotation> {
     progress.start(std::fs::metadata(path).map_or(0, |metadata| metadata.len() as usize));
-    let annotation = files::open(path, progress).and_then(|source| read(source, progress));
+    let annotation = files::open(path, progress)
+        .and_then(|source| if packed::is_at(path) { packed::read(source) } else { read(source, progress) });
     annotation.map_err(|error| error.in_file(files::label(path)))
 }
 

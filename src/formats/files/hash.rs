@@ -1,11 +1,11 @@
 //! SHA-256 digests, by which a session recognises its inputs and its results.
 
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use super::packed::open_raw;
 use super::{label, read_failure};
 use crate::{Progress, Result};
 
@@ -42,7 +42,7 @@ impl<W: Write> Write for Hashing<W> {
 /// The SHA-256 of a file's bytes as they are on disk, in hexadecimal.
 pub fn sha256(path: &Path, progress: &Progress) -> Result<String> {
     let named = |error| read_failure(error).in_file(label(path));
-    let mut file = File::open(path).map_err(named)?;
+    let mut file = open_raw(path).map_err(named)?;
     let mut hash = Hashing::new(io::sink());
     let mut buffer = vec![0; 1 << 18];
     loop {

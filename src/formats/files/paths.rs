@@ -23,7 +23,13 @@ pub fn is_stream(path: &Path) -> bool {
 
 /// How messages name `path`.
 pub fn label(path: &Path) -> String {
-    if is_standard_input(path) { "standard input".to_owned() } else { path.display().to_string() }
+    if is_standard_input(path) {
+        "standard input".to_owned()
+    } else if super::is_packed(path) {
+        format!("{} (in the session)", file_name(path))
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// The last part of `path`, fit to be shown.

@@ -1,13 +1,14 @@
 //! Reading a file as people save it: plain or gzipped, in UTF-8 or UTF-16, with any line ends.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
+use super::packed::open_raw;
 use super::{is_standard_input, label};
 use crate::error::bail;
 use crate::{Error, ErrorKind, Progress, Result};
@@ -18,7 +19,7 @@ pub const MAX_TEXT: u64 = 256_000_000;
 /// Opens a file or standard input, plain or gzipped, as UTF-8 without a byte-order mark.
 pub fn open(path: &Path, progress: &Progress) -> Result<Box<dyn Read + Send>> {
     let source: Box<dyn Read + Send> =
-        if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(read_failure)?) };
+        if is_standard_input(path) { Box::new(io::stdin()) } else { open_raw(path).map_err(read_failure)? };
     decode(Counted { source, progress: progress.clone() })
 }
 

@@ -54,10 +54,11 @@ impl ToSave {
     pub fn new(path: &Path, inputs: &Inputs, scan: &Scan) -> Result<Self> {
         let files = inputs.data.request().inputs.clone();
         let mut document = Document::new(inputs.motifs.iter().map(Arc::as_ref), files, inputs.settings.clone());
-        if let Some(earlier) = earlier_session(path)? {
-            keep_additions(earlier, &mut document);
-        }
+        let earlier = earlier_session(path)?.unwrap_or_default();
+        keep_additions(earlier.document, &mut document);
         let mut session = Session::new(document);
+        // The baseline that is kept may name a file inside the earlier session.
+        session.packed = earlier.packed;
         session.output = scan.format;
         super::set_order(&mut session, scan.sort);
         Ok(Self { path: path.to_owned(), session })
@@ -72,12 +73,12 @@ impl ToSave {
 }
 
 /// The session that is at `path` already. Anything else there may be someone's work, and is not replaced.
-fn earlier_session(path: &Path) -> Result<Option<Document>> {
+fn earlier_session(path: &Path) -> Result<Option<Session>> {
     if !path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
         return Ok(None);
     }
     match Session::open(path) {
-        Ok(session) => Ok(Some(session.document)),
+        Ok(session) => Ok(Some(session)),
         Err(error) => Err(Error::new(format!("--save-session replaces only a session that it can read: {error}"))),
     }
 }

@@ -127,7 +127,7 @@ impl Command for ScoreVariants {
     fn check(&self, request: &Request, output: Option<&Path>, monitor: &Monitor<'_>) -> Result<()> {
         // A missing file is worth knowing before a genome has been read.
         for file in request.files().filter(|file| file.role == Role::Variants) {
-            if !file.path.exists() && !files::is_standard_input(file.path) {
+            if !files::exists(file.path) && !files::is_standard_input(file.path) {
                 bail!(
                     "{}: no such file, and no variant like chr5:1295113:G>A; a shell needs quotes around `>`",
                     file.path.display()

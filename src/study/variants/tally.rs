@@ -66,6 +66,8 @@ pub struct Tally {
     misfits: usize,
     /// The misfits whose ALT is what the genome has.
     swapped: usize,
+    /// The misfits that lie past the end of their sequence, whatever their alleles.
+    past_the_end: usize,
     first_misfit: Option<String>,
     shortest_flank: Option<usize>,
 }
@@ -93,6 +95,7 @@ impl Tally {
         if skip.is_misfit() {
             self.misfits += 1;
             self.swapped += usize::from(matches!(skip, Skip::OtherReference { is_swapped: true, .. }));
+            self.past_the_end += usize::from(skip == Skip::PastTheEnd);
             self.first_misfit = self.first_misfit.take().or_else(example);
         }
     }
@@ -104,8 +107,10 @@ impl Tally {
         let Some(first) = self.first_misfit.as_ref().filter(|_| self.misfits as f64 > limit * checked as f64) else {
             return Ok(());
         };
-        // In another build, a third of the substitutions look swapped by chance.
-        let cause = if 3 * self.swapped > 2 * self.misfits {
+        let cause = if self.past_the_end == self.misfits {
+            "it is probably another build of the genome, or the FASTA is only a part of one and needs --genomic"
+        } else if 3 * self.swapped > 2 * self.misfits {
+            // In another build, a third of the substitutions look swapped by chance.
             "REF and ALT seem to be swapped, or else it is another build"
         } else {
             "it is probably another build of the genome, or else the alleles are swapped or of the other strand"

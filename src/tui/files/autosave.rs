@@ -17,6 +17,8 @@ use crate::{Error, Result};
 const KEPT: usize = 20;
 
 const SESSION: &str = "session.toml";
+/// The files inside a packed session. They never change, so they are not written again with every key.
+const PACKED: &str = "packed.toml";
 const ABOUT: &str = "about.toml";
 const LOCK: &str = "lock";
 
@@ -113,7 +115,13 @@ impl Slot {
     }
 
     pub(super) fn session(&self) -> Result<Session> {
-        Session::open(&self.folder.join(SESSION))
+        let path = self.folder.join(SESSION);
+        let packed = self.folder.join(PACKED);
+        let mut text = files::read_text(&path, files::MAX_TEXT)?;
+        if packed.exists() {
+            text += &files::read_text(&packed, files::MAX_TEXT)?;
+        }
+        Session::of_file(&path, &text)
     }
 
     /// The fingerprints of the versions of its session file that are the user's own.
@@ -166,7 +174,11 @@ impl OwnFolder {
     }
 
     pub fn write_session(&self, session: &Session) -> Result<()> {
-        files::write_text(&self.path.join(SESSION), &session.to_text(None, "")?)
+        let packed = self.path.join(PACKED);
+        if !session.packed.is_empty() && !packed.exists() {
+            files::write_text(&packed, &session.text_of_packed_files())?;
+        }
+        files::write_text(&self.path.join(SESSION), &session.text_without_packed_files(None, "")?)
     }
 
     /// `fingerprints` are those of the versions of the session file that are known to be the user's own.

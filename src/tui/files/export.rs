@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::snapshot::Snapshot;
+use super::snapshot::{Snapshot, inputs_of};
 use crate::formats::files;
 use crate::plot::Plot;
+use crate::study::packing::{self, Packed};
 use crate::study::{Monitor, Note, Replay, Report, figure};
 use crate::{Progress, Result};
 
@@ -80,6 +81,21 @@ impl Export {
             let inputs = pending.snapshot.inputs(monitor.progress)?;
             out.write_all(figure(plots, &inputs.data).as_bytes())?;
             Ok("the plot".to_owned())
+        })
+    }
+
+    /// The session with its input files inside it.
+    pub fn packed_session(snapshot: Snapshot) -> Self {
+        Self::new("The session with its sequences, to send", "packed.toml", move |path, out, monitor| {
+            let document = &snapshot.session.document;
+            packing::check_size(document)?;
+            let data = inputs_of(document, snapshot.data.as_ref(), monitor.progress)?.data;
+            let Packed { session, account, warnings } =
+                packing::pack(snapshot.session.clone(), &data, monitor.progress)?;
+            monitor.warn_of_each(&warnings);
+            let text = session.text_to_replace(path)?;
+            out.write_all(text.as_bytes())?;
+            Ok(format!("a session of {}", packing::summary(&account, text.len())))
         })
     }
 

@@ -82,7 +82,7 @@ impl OpenedSession {
     fn new(mut session: Session) -> Self {
         let note = session.replace_missing_background();
         let missing =
-            session.document.request(None).paths().filter(|path| !path.exists()).map(Path::to_owned).collect();
+            session.document.request(None).paths().filter(|path| !files::exists(path)).map(Path::to_owned).collect();
         Self { session, missing, note, ..Self::default() }
     }
 

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::Storage;
 use crate::Result;
-use crate::formats::files::file_name;
+use crate::formats::files::{file_name, is_packed};
+use crate::session_file::Session;
+use crate::study::packing;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, FileCommand, Order};
 use crate::tui::dialogs::{FilePicker, Question};
-use crate::tui::files::{AutosaveState, SaveEvent};
+use crate::tui::files::{AutosaveState, Export, SaveEvent, Snapshot};
 use crate::tui::state::{SessionFile, State, Tone};
 
 /// When the terminal is lost, a save whose work is on disk gets this long to add its digest.
@@ -22,6 +24,17 @@ pub(super) enum Quitting {
     AfterSave,
     /// Once saves and exports have ended.
     WhenWritten,
+}
+
+fn with_toml(path: PathBuf) -> PathBuf {
+    if path.extension().is_none() { path.with_extension("toml") } else { path }
+}
+
+/// The name of an input that was opened after `session` was packed, and so would be missing wherever it is sent.
+fn file_outside(session: &Session) -> Option<String> {
+    let request = session.document.request(None);
+    let outside = request.paths().find(|path| !is_packed(path)).map(file_name);
+    outside.filter(|_| !session.packed.is_empty())
 }
 
 impl Storage {
@@ -42,10 +55,24 @@ impl Storage {
             Some(path) => path.display().to_string(),
             None => context.state.suggested_name("toml"),
         };
-        context.open_dialog(FilePicker::to_write("Save the session as", &suggestion, |path| {
-            let path = if path.extension().is_none() { path.with_extension("toml") } else { path };
-            FileCommand::Save { path, overwrite: false }
+        context.open_dialog(FilePicker::to_write("Save the session as", &suggestion, |path| FileCommand::Save {
+            path: with_toml(path),
+            overwrite: false,
         }));
+    }
+
+    /// Asks where to write a copy of the session with its input files inside it.
+    pub fn pack(&self, snapshot: Snapshot, context: &mut Context<'_>) -> Result<()> {
+        packing::check_size(&snapshot.session.document)?;
+        let export = Export::packed_session(snapshot);
+        let suggestion = match self.session_file(context.state) {
+            Some(path) => path.with_extension(&export.extension).display().to_string(),
+            None => context.state.suggested_name(&export.extension),
+        };
+        context.open_dialog(FilePicker::to_write("Save the session with its sequences as", &suggestion, move |path| {
+            FileCommand::Export { export: export.clone(), path: with_toml(path), overwrite: false }
+        }));
+        Ok(())
     }
 
     pub(super) fn follow_saves(&mut self, context: &mut Context<'_>) {
@@ -61,7 +88,14 @@ impl Storage {
         let state = &mut *context.state;
         match event {
             SaveEvent::Written { path, session, is_open } => {
-                state.say(Tone::Good, format!("Saved {}", file_name(&path)));
+                let saved = format!("Saved {}", file_name(&path));
+                match file_outside(&session) {
+                    Some(name) => {
+                        let pack = context.keys.way_to(Action::PackSession);
+                        state.say(Tone::Warning, format!("{saved}, but {name} is not inside it; {pack} takes it in"));
+                    }
+                    None => state.say(Tone::Good, saved),
+                }
                 if is_open {
                     let saved = session.document.clone();
                     state.file = SessionFile { path: Some(path), saved, stored: *session, warnings: Vec::new() };

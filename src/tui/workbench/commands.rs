@@ -70,6 +70,10 @@ impl Workbench {
             Action::Reload => self.shared.state.reloads += 1,
             Action::Save => self.storage.save(&mut self.shared.context()),
             Action::SaveAs => self.storage.save_as(&mut self.shared.context()),
+            Action::PackSession => {
+                let snapshot = self.snapshot();
+                self.storage.pack(snapshot, &mut self.shared.context())?;
+            }
             Action::Recent => self.storage.list_recent(),
             Action::Demo => self.storage.open_demo(),
             Action::Export => {

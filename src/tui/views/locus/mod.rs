@@ -268,17 +268,12 @@ impl View for LocusView {
             Activate, DesignMutation, Export, Filter, FindGene, Mark, NextSequence, PreviousSequence, RankLibrary,
             Sort, TypeOver, ZoomIn, ZoomOut,
         };
-        let is_at_letters = self.options.zoom == Zoom::Letters;
         let has_others = self.listing.as_ref().is_some_and(|listing| listing.report.has_other_parts());
-        let mut hints = vec![Hint::pair(ZoomOut, ZoomIn, "zoom")];
-        let editing = [Hint::of(TypeOver), Hint::of(DesignMutation)];
-        let (early, late) = if is_at_letters { (Some(editing), None) } else { (None, Some(editing)) };
-        hints.extend(early.into_iter().flatten());
+        let mut hints = vec![Hint::pair(ZoomOut, ZoomIn, "zoom"), Hint::of(TypeOver), Hint::of(DesignMutation)];
         hints.extend(has_others.then(|| Hint::pair(PreviousSequence, NextSequence, "sequence")));
         hints.extend(self.has_annotation.then(|| Hint::named(FindGene, "gene")));
         hints.extend([Hint::cutoff(), Hint::of(Export), Hint::named(Filter, "find"), Hint::pseudocount()]);
         hints.extend([Hint::named(Mark, "look-alikes"), Hint::named(RankLibrary, "library"), Hint::of(Sort)]);
-        hints.extend(late.into_iter().flatten());
         hints.extend([Hint::named(Activate, "inspect"), Hint::views()]);
         hints
     }

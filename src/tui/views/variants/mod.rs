@@ -3,6 +3,7 @@
 mod alleles;
 mod drawing;
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use ratatui::layout::Rect;
@@ -104,6 +105,12 @@ impl VariantsView {
         Some(SiteAlleles { model, pair: self.allele()?.1.pair.clone(), effect })
     }
 
+    /// The site that the most motifs agree on, which the summary above the table names first.
+    fn best_supported_row(&self) -> usize {
+        let rows = self.rows();
+        (0..rows.len()).min_by_key(|&row| Reverse(rows[row].site.look_alikes.len())).unwrap_or(0)
+    }
+
     fn take_report(&mut self) {
         let is_selected = |effect: &Effect| self.id_of(effect) == self.selected.as_ref();
         let rows = self.rows();
@@ -113,7 +120,7 @@ impl VariantsView {
             // A matrix that is being edited must stay on show, though it has lost its row.
             None if self.selected.is_some() => {}
             None => {
-                self.cursor.start_at(0);
+                self.cursor.start_at(self.best_supported_row());
                 self.select(self.cursor.row);
             }
         }
@@ -132,7 +139,7 @@ impl VariantsView {
 
     fn show_allele(&mut self, index: usize) {
         self.options.on_show = index;
-        self.select(0);
+        self.select(self.best_supported_row());
     }
 
     fn step_allele(&mut self, step: isize) {
