@@ -121,7 +121,8 @@ fn promoters_go_in_with_their_genes_their_background_and_their_control() {
         ));
         let one_gene = folder.output("run s.toml --genes G7");
         let elsewhere = sent(&folder, &["scan", "evaluate", "locus"]);
-        assert!(size(&elsewhere) < 50_000, "{}", size(&elsewhere));
+        // The other 90 promoters come along as the control, which is still under half of what chr1 would take.
+        assert!(size(&elsewhere) < 80_000, "{}", size(&elsewhere));
         assert_eq!(elsewhere.output("run s.toml --genes G7"), one_gene);
         elsewhere.fails("run s.toml --genes G50", 1, "open the genome itself");
     }

@@ -166,7 +166,7 @@ fn no_part_of_an_escape_sequence_acts_as_a_key() {
     terminal.expect("1\r", "Editing");
     terminal.send("G\x1b]11;rgb:BB/BB/BB\x1b\\\x1bP>|tmux 3.4\x1b\\\x1b[[E\x1b[7$\x1b[M#BB\x1b[12;40R\x1b[");
     std::thread::sleep(Duration::from_millis(100));
-    terminal.expect("?62;4cG", "│!GGTATCACCGCCAGAGGTA ");
+    terminal.expect("?62;4cG", "│1!GGTATCACCGCCAGAGGTA ");
     terminal.hang_up();
 }
 

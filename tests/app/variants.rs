@@ -170,7 +170,7 @@ fn a_vcf_comes_back_whole_with_its_effects_and_reads_again() {
 fn a_pasted_variant_leads_to_the_ets_site_and_its_session_replays() {
     let folder = Folder::new();
     let mut driver = Driver::new(Start::document(Document::default(), Vec::new()));
-    driver.paste(TERT).shows("gained Ets-related").shows("a random letter changes");
+    driver.paste(TERT).shows("gained Ets-related").shows("a random letter changes").shows("▸ELK4");
     driver.keys("xthis table<enter>").name(&folder, "table.tsv").keys("j<c-s>").name(&folder, "s.toml").keys("4");
     assert_eq!(Driver::new(Start::file(folder.join("s.toml"))).screen(), driver.screen());
 
