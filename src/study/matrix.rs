@@ -30,7 +30,7 @@ Examples:
   # A logo
   motifdeck matrix jaspar:MA0139.2 --format svg -o ctcf.svg")]
 pub struct ShowMatrix {
-    /// Which numbers the table holds
+    /// Which numbers the table holds. A logo shows the counts, or with `probabilities` includes the pseudocount
     #[arg(long, default_value = "scores", value_parser = one_of::<Stage>())]
     pub show: Stage,
     /// Write a table (tsv), logos (svg), or another tool's format
