@@ -21,8 +21,8 @@ pub enum Setting {
     /// Softens the counts, so that a letter never seen is not ruled out
     #[strum(message = "RULE")]
     #[strum(props(
-        values = "sqrt, sqrt:F (F times that), total:B (B to a position), each:K (K to a count), each:KA,KC,KG,KT \
-                  or none"
+        values = "sqrt (adds √sites to each position), sqrt:F (F times that), total:B (adds B to each position), \
+                  each:K (adds K to each count), each:KA,KC,KG,KT or none"
     ))]
     Pseudocount,
     /// How common each letter is by chance. Sites are scored against it
@@ -66,8 +66,8 @@ pub enum Setting {
     /// Scan this many letters each side of a region's summit or centre
     #[strum(message = "N")]
     Flank,
-    /// The file that says where the genome's genes are
-    #[strum(message = "FILE", props(values = "GTF or GFF3"))]
+    /// Where the genome's genes are
+    #[strum(message = "FILE", props(values = "a GTF or GFF3 file"))]
     Annotation,
     /// The genes whose promoters are scanned
     #[strum(message = "GENES", props(values = "names with commas, a file of names, or all"))]

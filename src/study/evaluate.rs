@@ -187,6 +187,17 @@ pub struct Ranking {
 }
 
 impl Ranking {
+    /// The number of enriched motifs that stand on their own.
+    pub fn leaders(&self) -> usize {
+        self.evaluations.iter().filter(|evaluation| evaluation.is_significant()).count() - self.look_alikes()
+    }
+
+    /// The number of enriched motifs that the sites of a better one account for.
+    pub fn look_alikes(&self) -> usize {
+        let is_look_alike = |evaluation: &&Evaluation| evaluation.is_significant() && evaluation.explained_by.is_some();
+        self.evaluations.iter().filter(is_look_alike).count()
+    }
+
     /// What it comes to, in a sentence. `None` where there are no p-values.
     pub fn verdict(&self) -> Option<String> {
         let best = &self.evaluations[0];
@@ -195,9 +206,8 @@ impl Ranking {
             let verdict = if best.is_significant() { "enriched" } else { "no better than chance" };
             return Some(format!("{} is {verdict}", best.motif.title()));
         }
-        let significant = self.evaluations.iter().filter(|evaluation| evaluation.is_significant());
-        let leaders = significant.clone().filter(|evaluation| evaluation.explained_by.is_none()).count();
-        let look_alikes = significant.count() - leaders;
+        let leaders = self.leaders();
+        let look_alikes = self.look_alikes();
         Some(match (leaders, look_alikes) {
             (0, _) => "every motif is no better than chance".to_owned(),
             (_, 0) => format!("{} enriched", counted(leaders, "motif")),

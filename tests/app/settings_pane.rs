@@ -60,7 +60,10 @@ fn each_auto_says_what_it_came_to() {
     for outcome in ["input", "both", "0", "counts", "DNA", "shuffle"] {
         driver.shows(&format!("auto: {outcome}"));
     }
-    driver.lacks("auto ");
+    driver.lacks("auto ").lacks("auto: rows");
+
+    // A pasted table is given labels, but a typed one stays bare.
+    driver.keys(":new motif<enter>").paste(&folder.read("bare.txt")).shows("auto: rows");
 }
 
 #[test]

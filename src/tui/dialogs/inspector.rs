@@ -16,7 +16,7 @@ use crate::text::counted;
 use crate::tui::actions::Action;
 use crate::tui::context::{Command, Context, Dialog, Flow, Hint, Scene};
 use crate::tui::draw::{
-    Canvas, Scroll, Target, centred, chance, compact, fit_name, scrolled, stack, take_left, take_top,
+    Canvas, Scroll, Target, centred, chance, compact, fit_name, logo_axis, scrolled, stack, take_left, take_top,
 };
 use crate::tui::jobs::{Activity, Lane, Waker};
 use crate::tui::results::ListedHit;
@@ -79,7 +79,7 @@ impl Dialog for Inspector {
             return;
         };
         let width = (7 * listed.search.width() as u16 + 8).max(80);
-        let height = 18 + 2 * listed.search.model.pssm.letters() as u16 + SCORES.len() as u16;
+        let height = 19 + 2 * listed.search.model.pssm.letters() as u16 + SCORES.len() as u16;
         let mut rows = listed.rows();
         let locus = rows.row(&listed.hit).locus;
         let title = format!(
@@ -161,7 +161,7 @@ impl Grid {
     }
 
     fn number(&self, value: f64) -> String {
-        compact(value, self.pitch - 1, self.pitch.min(6) - 4)
+        compact(value, self.pitch - 1, if self.pitch < 7 { 1 } else { 2 })
     }
 }
 
@@ -172,7 +172,7 @@ fn draw(canvas: &mut Canvas<'_>, mut area: Rect, inspection: &Inspection, scroll
     canvas.line(&mut area, site);
 
     let width = inspection.model.width();
-    let pitch = if usize::from(area.width) >= 7 * width + usize::from(LABEL_WIDTH) { 7 } else { 5 };
+    let pitch = (usize::from(area.width.saturating_sub(LABEL_WIDTH + 1)) / width).clamp(5, 7);
     let shown = usize::from(area.width.saturating_sub(LABEL_WIDTH + 1)) / pitch;
     canvas.landmarks.scroll_limit.right = width.saturating_sub(shown);
     let first = scroll.right.min(canvas.landmarks.scroll_limit.right);
@@ -250,9 +250,9 @@ fn draw_logo(canvas: &mut Canvas<'_>, area: &mut Rect, inspection: &Inspection, 
     let model = &inspection.model;
     let height = area.height.saturating_sub(5 + 2 * model.alphabet().size() as u16).clamp(3, 8);
     let mut logo = take_top(area, height);
-    take_left(&mut logo, LABEL_WIDTH);
-    let Some(probabilities) = &model.probabilities else { return };
-    let heights = probabilities.logo_heights();
+    let Some(counts) = &model.prepared.counts else { return };
+    logo_axis(canvas, take_left(&mut logo, LABEL_WIDTH), model.alphabet());
+    let heights = counts.frequencies().logo_heights();
     let consensus = model.motif().consensus();
     for position in grid.positions.clone() {
         take_left(&mut logo, 1);

@@ -66,7 +66,7 @@ fn action_item(action: Action, keys: &Keymap) -> Item {
 /// Every action and every setting.
 fn palette(context: &Context<'_>) -> Picker {
     let setting_item = |setting: Setting| {
-        let value = excerpt(&setting.get(context.state.settings()));
+        let value = excerpt(&setting.shown(context.state.settings()));
         let item = Item::new(format!("Set {}", setting.long_name()), value, Command::EditSetting(setting));
         item.under("Every setting").also_called(synonyms::of_setting(setting))
     };

@@ -91,9 +91,8 @@ impl LibraryView {
         if ranking.verdict().is_none() {
             return vec![format!("{ranked} ranked by hits"), "no p-values".to_owned()];
         }
-        let significant = ranking.evaluations.iter().filter(|evaluation| evaluation.is_significant());
-        let leaders = significant.clone().filter(|evaluation| evaluation.leader().is_none()).count();
-        let look_alikes = significant.count() - leaders;
+        let leaders = ranking.leaders();
+        let look_alikes = ranking.look_alikes();
         let mut facts = match leaders {
             0 => vec![format!("none of {ranked} is better than chance")],
             _ => vec![format!("{} of {ranked} enriched", grouped(leaders))],

@@ -45,6 +45,7 @@ pub struct Table {
     pub width: usize,
     names: NameColumns,
     extras: Vec<Extra>,
+    has_look_alikes: bool,
 }
 
 fn name_columns(rows: &[Row<'_, Evaluation>]) -> NameColumns {
@@ -67,7 +68,8 @@ impl Table {
             room -= extra.width();
             extras.push(extra);
         }
-        Self { width, names: name_columns(rows).within(room), extras }
+        let has_look_alikes = rows.iter().any(|row| row.look_alikes > 0);
+        Self { width, names: name_columns(rows).within(room), extras, has_look_alikes }
     }
 
     fn has(&self, extra: Extra) -> bool {
@@ -118,7 +120,9 @@ impl Table {
             meanings.push(format!("input, control: {counted}"));
         }
         meanings.push("fold: enrichment over the control".to_owned());
-        meanings.push("+3: look-alikes on the same sites".to_owned());
+        if self.has_look_alikes {
+            meanings.push("+N: look-alikes on the same sites".to_owned());
+        }
         if self.has(Extra::Auroc) {
             meanings.push("AUROC: 0.5 is chance, 1 is perfect".to_owned());
         }

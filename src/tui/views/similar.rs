@@ -29,7 +29,7 @@ const NAME: &str = FindSimilar::DECLARATION.name;
 const WIDTH_OF_FIGURES: usize = 20;
 const WIDTH_OF_ALIGNMENT: usize = 13;
 const USUAL_CONSENSUS: usize = 16;
-const HEIGHT_FOR_MEANINGS: u16 = 10;
+const HEIGHT_FOR_MEANINGS: u16 = 8;
 
 pub struct SimilarView {
     similar: StudyLane<FindSimilar>,
