@@ -12,8 +12,8 @@ use super::table::{Table, probability, score, text};
 use super::{Declaration, Inputs, Monitor, MotifsNeeded, Preview, Replay, Report, SequencesNeeded, Study};
 use crate::Result;
 use crate::alphabet::Alphabet;
-use crate::analysis::similar::most_alike;
-use crate::analysis::similar_chance::{ColumnPool, TestedMatch, tested};
+use crate::analysis::similar::Library;
+use crate::analysis::similar_chance::{ColumnPool, TestedMatch, best_tested};
 use crate::error::bail;
 use crate::formats::matrix::Options;
 use crate::formats::motif_source;
@@ -73,19 +73,30 @@ impl Study for FindSimilar {
     type Report = SimilarReport;
 
     fn compute(&self, inputs: &Inputs, monitor: &Monitor<'_>, _: Preview<'_, SimilarReport>) -> Result<SimilarReport> {
-        let library = self.read_library(inputs, monitor)?;
-        monitor.account(format!("library: {}", counted(library.len(), "motif")));
+        let nucleotides = Alphabet::Dna.size();
+        let amino_acids = Alphabet::Protein.size();
+        let (motifs, nucleotide_pool) =
+            rayon::join(|| self.read_library(inputs, monitor), || ColumnPool::new(motif_source::jaspar(), nucleotides));
+        let motifs = motifs?;
+        monitor.account(format!("library: {}", counted(motifs.len(), "motif")));
 
-        let nucleotide_pool = ColumnPool::new(motif_source::jaspar(), Alphabet::Dna.size());
-        let protein_pool = ColumnPool::new(&library, Alphabet::Protein.size());
+        let nucleotide_library = Library::new(&motifs, nucleotides);
+        let protein_library = Library::new(&motifs, amino_acids);
+        let protein_pool = ColumnPool::new(&motifs, amino_acids);
+
         monitor.progress.start(inputs.motifs.len());
         let matches_of = |motif: &Arc<Motif>| {
-            let query = Arc::new(Motif::clone(motif).following(library[0].alphabet));
-            let pool = if query.alphabet.is_protein() { &protein_pool } else { &nucleotide_pool };
-            let matches = self.matches(query, &library, pool)?;
+            let query = Arc::new(Motif::clone(motif).following(motifs[0].alphabet));
+            let matches = if query.alphabet.is_protein() {
+                self.matches(query, &protein_library, &protein_pool)?
+            } else {
+                self.matches(query, &nucleotide_library, &nucleotide_pool)?
+            };
             monitor.progress.advance(1).map(|()| matches)
         };
-        Ok(SimilarReport { motifs: inputs.motifs.par_iter().map(matches_of).collect::<Result<_>>()? })
+        // Wide motifs take much longer than others, so the threads take one motif at a time.
+        let queries = inputs.motifs.par_iter().with_max_len(1);
+        Ok(SimilarReport { motifs: queries.map(matches_of).collect::<Result<_>>()? })
     }
 }
 
@@ -116,19 +127,16 @@ impl FindSimilar {
         Ok(library)
     }
 
-    fn matches(&self, query: Arc<Motif>, library: &[Arc<Motif>], pool: &ColumnPool) -> Result<Matches> {
-        let mut matches = most_alike(&query, library)?;
+    fn matches(&self, query: Arc<Motif>, library: &Library<'_>, pool: &ColumnPool) -> Result<Matches> {
+        let mut comparisons = library.compare(&query)?;
         if self.open.is_some() {
-            matches.retain(|found| found.motif.id != query.id || found.motif.table != query.table);
-        } else if matches.is_empty() {
+            comparisons.retain(|one| one.member.motif.id != query.id || one.member.motif.table != query.table);
+        } else if comparisons.is_empty() {
             bail!("the library has no {} motif with counts to compare {} with", query.alphabet.title(), query.id);
         }
 
-        let mut matches = tested(&query, matches, pool)?;
-        if self.top > 0 {
-            matches.truncate(self.top);
-            matches.shrink_to_fit();
-        }
+        let count = if self.top > 0 { self.top } else { usize::MAX };
+        let matches = best_tested(&query, comparisons, count, pool)?;
         Ok(Matches { query, matches })
     }
 }

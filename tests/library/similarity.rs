@@ -52,6 +52,25 @@ fn similarity_is_the_best_cosine_over_all_layouts() {
 }
 
 #[test]
+fn a_library_of_many_widths_gives_what_each_pair_gives() {
+    let random = &mut seeded(2);
+    let member = |index: usize| {
+        let alphabet = if index.is_multiple_of(7) { Rna } else { Dna };
+        Arc::new(Motif { id: index.to_string(), ..random_motif(alphabet, 1 + index * 11 % 23, random) })
+    };
+    let mut library: Vec<_> = (0..75).map(member).collect();
+    library.push(Arc::new(Motif { id: "copy".to_owned(), ..Motif::clone(&library[5]) }));
+
+    for (alphabet, width) in [(Dna, 1), (Dna, 9), (Rna, 9), (Dna, 30)] {
+        let query = random_motif(alphabet, width, random);
+        let mut expected: Vec<_> = library.iter().map(|other| (&other.id, align(&query, other).unwrap())).collect();
+        expected.sort_by(|a, b| b.1.similarity.total_cmp(&a.1.similarity));
+        let ranked = most_alike(&query, &library).unwrap();
+        assert_eq!(ranked.iter().map(|found| (&found.motif.id, found.alignment)).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
 fn short_and_flat_matrices_are_not_favoured() {
     let named = |id: &str, motif: Motif| Arc::new(Motif { id: id.to_owned(), ..motif });
     let library = [
