@@ -19,6 +19,10 @@ const SKETCH: f64 = 64.0;
 const COARSE: f64 = 16.0;
 /// The most cells that one layer of the calculation may hold. Past it the steps grow.
 const MOST_CELLS: f64 = (1 << 24) as f64;
+/// The same for the coarse grid, which must cost much less than the fine one even where that one's steps have grown.
+const MOST_COARSE_CELLS: f64 = MOST_CELLS / 8.0;
+/// This many bins are summed side by side, in registers.
+const LANES: usize = 32;
 /// Stands for a score of −∞ on the grid. A few of these can be added without overflow.
 const IMPOSSIBLE: i64 = i64::MIN / 4;
 
@@ -57,18 +61,18 @@ impl ScoreDistribution {
     /// Covers the scores from `floor` up. The higher the floor, the less work it takes.
     pub fn new(model: &Model, floor: f64, progress: &Progress) -> Result<Self> {
         let steps_per_bit = if model.background.order() == 0 { FINE } else { FINE_MARKOV };
-        let grid = Grid::new(model, steps_per_bit);
+        let grid = Grid::new(model, steps_per_bit, MOST_CELLS);
         grid.distribution(grid.scale.largest_penalty(floor), progress)
     }
 
     /// Covers every score, on a coarse grid that is fit for drawing.
     pub fn sketch(model: &Model, progress: &Progress) -> Result<Self> {
-        Grid::new(model, SKETCH).distribution(usize::MAX, progress)
+        Grid::new(model, SKETCH, MOST_CELLS).distribution(usize::MAX, progress)
     }
 
     /// A score below which every p-value exceeds `p_value`. It costs much less than the distribution itself.
     pub(crate) fn floor_for(model: &Model, p_value: f64, progress: &Progress) -> Result<f64> {
-        let grid = Grid::new(model, COARSE);
+        let grid = Grid::new(model, COARSE, MOST_COARSE_CELLS);
         let mut depth = 256;
         loop {
             let coarse = grid.distribution(depth, progress)?;
@@ -117,13 +121,13 @@ struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     /// `usual_steps_per_bit` is adjusted for a model whose scores lie very close together or very far apart.
-    fn new(model: &'a Model, usual_steps_per_bit: f64) -> Self {
+    fn new(model: &'a Model, usual_steps_per_bit: f64, most_cells: f64) -> Self {
         let background = &model.background;
         let contexts = background.contexts();
         let letters = model.pssm.letters();
         let width = model.width();
         let span = model.range.span();
-        let affordable = MOST_CELLS / contexts as f64 / span.max(model.resolution.scaled(1.0));
+        let affordable = most_cells / contexts as f64 / span.max(model.resolution.scaled(1.0));
         let steps_per_bit = model.resolution.steps_per_bit(usual_steps_per_bit).min(affordable);
 
         let mut terms = vec![IMPOSSIBLE; width * contexts * letters];
@@ -166,103 +170,152 @@ impl<'a> Grid<'a> {
     fn distribution(&self, depth: usize, progress: &Progress) -> Result<ScoreDistribution> {
         let bins = depth.min(self.largest_penalty) + 1;
         // The dispatch lets the compiler vectorise the loops for this machine.
-        let mut masses = dispatch!(Level::new(), _simd => self.masses(bins, progress))?;
+        let layer = dispatch!(Level::new(), _simd => self.masses(bins, progress))?;
 
-        // The row of the first context becomes the total of all rows, and then their running sum.
-        let (totals, other_rows) = masses.split_at_mut(bins);
-        for row in other_rows.chunks(bins) {
-            for (total, mass) in totals.iter_mut().zip(row) {
-                *total += mass;
-            }
-        }
+        let mut cumulative = layer.into_totals();
         let mut sum = 0.0;
-        for total in totals {
+        for total in &mut cumulative {
             sum += *total;
             *total = sum.clamp(f64::MIN_POSITIVE, 1.0);
         }
-
-        masses.truncate(bins);
-        masses.shrink_to_fit();
-        Ok(ScoreDistribution { scale: self.scale, cumulative: masses })
+        Ok(ScoreDistribution { scale: self.scale, cumulative })
     }
 
-    /// The probability that a word ends in each context with each penalty below `bins`, a row for each context.
+    /// The probability that a word ends in each context with each penalty below `bins`.
     #[inline(always)]
-    fn masses(&self, bins: usize, progress: &Progress) -> Result<Vec<f64>> {
+    fn masses(&self, bins: usize, progress: &Progress) -> Result<Layer> {
         let background = &self.model.background;
-        let mut current = Layer::new(background.contexts(), bins)?;
-        let mut next = Layer::new(background.contexts(), bins)?;
+        let mut layer = Layer::new(background.contexts(), self.model.pssm.letters(), bins)?;
 
         // A word starts with the penalty of the context before it, against the most favourable context.
         for (context, share) in background.stationary().iter().enumerate() {
             let penalty = (self.best - self.best_ahead[context]) as usize;
             if penalty < bins {
-                current.masses[context * bins + penalty] = *share;
-                current.used = current.used.max(penalty + 1);
+                layer.rows[context][LANES + penalty] = *share;
+                layer.used = layer.used.max(penalty + 1);
             }
         }
 
         for column in 0..self.model.width() {
-            self.add_column(column, &current, &mut next, progress)?;
-            std::mem::swap(&mut current, &mut next);
+            self.add_column(column, &mut layer, progress)?;
         }
-        Ok(current.masses)
+        Ok(layer)
     }
 
-    /// Overwrites `next` with the words of `current`, each one letter longer.
+    /// Makes each word of `layer` one letter longer.
+    ///
+    /// Contexts that differ only in their oldest letter lead to the same few contexts, and no others do. The rows of
+    /// such a family are free once it is done, and the next family writes into them while they are still in the cache.
     #[inline(always)]
-    fn add_column(&self, column: usize, current: &Layer, next: &mut Layer, progress: &Progress) -> Result<()> {
-        let background = &self.model.background;
-        let contexts = background.contexts();
-        let letters = self.model.pssm.letters();
-        let bins = current.bins;
+    fn add_column(&self, column: usize, layer: &mut Layer, progress: &Progress) -> Result<()> {
+        let contexts = layer.rows.len();
+        let families = contexts / layer.spare_rows.len();
+        let used_before = layer.used;
 
-        next.used = current.used;
-        for row in next.masses.chunks_mut(bins) {
-            row[..current.used].fill(0.0);
-        }
-
-        for (context, shares) in background.transitions().chunks(letters).enumerate() {
+        let mut next_rows = Vec::with_capacity(contexts);
+        let mut extensions = Vec::new();
+        for family in 0..families {
             progress.check()?;
-            let state = column * contexts + context;
-            // Typed frequencies need not sum to exactly 1.
-            let total: f64 = shares.iter().sum();
-            for (letter, share) in shares.iter().enumerate() {
-                let next_context = background.next_context(context, letter);
-                let best_after = self.best_ahead[(column + 1) * contexts + next_context];
-                let penalty = (self.best_ahead[state] - self.terms[state * letters + letter] - best_after) as usize;
-                if penalty >= bins {
-                    continue;
+            let members = (family..contexts).step_by(families);
+            for mut row in layer.spare_rows.drain(..) {
+                extensions.clear();
+                for context in members.clone() {
+                    extensions.extend(self.extensions(column, context, next_rows.len()));
                 }
+                extensions.retain(|extension| extension.penalty < layer.bins);
 
-                let probability = share / total;
-                let length = current.used.min(bins - penalty);
-                let sources = &current.masses[context * bins..][..length];
-                let targets = &mut next.masses[next_context * bins + penalty..][..length];
-                for (target, source) in targets.iter_mut().zip(sources) {
-                    *target += probability * source;
+                let reach = extensions.iter().map(|extension| extension.penalty).max().unwrap_or(0);
+                layer.used = layer.used.max(used_before + reach).min(layer.bins);
+                sum_extensions(&extensions, &layer.rows, &mut row[LANES..][..layer.used.next_multiple_of(LANES)]);
+                next_rows.push(row);
+            }
+            layer.spare_rows.extend(members.map(|context| std::mem::take(&mut layer.rows[context])));
+        }
+        layer.rows = next_rows;
+        Ok(())
+    }
+
+    /// The letters at `column` that lead from `context` to `next_context`.
+    #[inline(always)]
+    fn extensions(&self, column: usize, context: usize, next_context: usize) -> impl Iterator<Item = Extension> {
+        let background = &self.model.background;
+        let letters = self.model.pssm.letters();
+        let state = column * background.contexts() + context;
+        let best_after = self.best_ahead[(column + 1) * background.contexts() + next_context];
+        let shares = &background.transitions()[context * letters..][..letters];
+        // Typed frequencies need not sum to exactly 1.
+        let total: f64 = shares.iter().sum();
+
+        let leading_there =
+            (0..letters).filter(move |&letter| background.next_context(context, letter) == next_context);
+        leading_there.map(move |letter| Extension {
+            context,
+            penalty: (self.best_ahead[state] - self.terms[state * letters + letter] - best_after) as usize,
+            probability: shares[letter] / total,
+        })
+    }
+}
+
+/// One more letter for the words that end in `context`.
+struct Extension {
+    context: usize,
+    /// What the letter adds to their penalty.
+    penalty: usize,
+    probability: f64,
+}
+
+/// Overwrites `bins` with the probabilities of the words of `rows` after `extensions`.
+#[inline(always)]
+fn sum_extensions(extensions: &[Extension], rows: &[Vec<f64>], bins: &mut [f64]) {
+    for (index, block) in bins.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let mut sums = [0.0; LANES];
+        for extension in extensions {
+            if let Some(first) = ((index + 1) * LANES).checked_sub(extension.penalty) {
+                for (sum, mass) in sums.iter_mut().zip(&rows[extension.context][first..][..LANES]) {
+                    *sum += extension.probability * mass;
                 }
-                next.used = next.used.max(penalty + length);
             }
         }
-        Ok(())
+        *block = sums;
     }
 }
 
 /// The probabilities of all words of one length, by the context that they end in and their penalty.
 struct Layer {
-    /// A row of `bins` for each context.
-    masses: Vec<f64>,
+    /// For each context, [`LANES`] zeros and then the bins, rounded up to whole blocks of as many.
+    rows: Vec<Vec<f64>>,
+    /// As many as there are contexts that one context can lead to.
+    spare_rows: Vec<Vec<f64>>,
     bins: usize,
     /// The bins from this one on are empty in every row.
     used: usize,
 }
 
 impl Layer {
-    fn new(contexts: usize, bins: usize) -> Result<Self> {
-        let mut masses = Vec::new();
-        fallibly(|| masses.try_reserve_exact(contexts * bins))?;
-        masses.resize(contexts * bins, 0.0);
-        Ok(Self { masses, bins, used: 0 })
+    fn new(contexts: usize, letters: usize, bins: usize) -> Result<Self> {
+        let length = LANES + bins.next_multiple_of(LANES);
+        let empty_row = |_| {
+            let mut row = Vec::new();
+            fallibly(|| row.try_reserve_exact(length))?;
+            row.resize(length, 0.0);
+            Ok(row)
+        };
+        let rows = (0..contexts).map(empty_row).collect::<Result<_>>()?;
+        let spare_rows = (0..contexts.min(letters)).map(empty_row).collect::<Result<_>>()?;
+        Ok(Self { rows, spare_rows, bins, used: 0 })
+    }
+
+    /// The probability of each penalty, whatever the context.
+    fn into_totals(self) -> Vec<f64> {
+        let mut rows = self.rows.into_iter();
+        let mut totals = rows.next().unwrap_or_default();
+        for row in rows {
+            for (total, mass) in totals.iter_mut().zip(row) {
+                *total += mass;
+            }
+        }
+        totals.drain(..LANES);
+        totals.truncate(self.bins);
+        totals
     }
 }

@@ -112,6 +112,38 @@ fn the_widest_perfect_match_has_a_p_value_above_zero() {
     }
 }
 
+/// With weights of 1 for purines and 0 for pyrimidines, the score counts purines, which needs no grid.
+#[test]
+fn the_widest_matrix_at_the_highest_order_matches_a_count_of_purines() {
+    const WIDTH: usize = 200;
+    let background = random_background(Dna, 5, &mut seeded(3));
+    let model = model(&table(Kind::Weights, &[[1.0, 0.0, 1.0, 0.0]; WIDTH]), "none", &background);
+
+    // The chance of each number of purines so far, by context.
+    let mut chances: Vec<Vec<f64>> = stationary(&background).into_iter().map(|share| vec![share]).collect();
+    for column in 0..WIDTH {
+        let mut next = vec![vec![0.0; column + 2]; chances.len()];
+        for (word, transition) in background.transitions().iter().enumerate() {
+            let is_purine = word.is_multiple_of(2);
+            for (purines, chance) in chances[word / 4].iter().enumerate() {
+                next[word % chances.len()][purines + usize::from(is_purine)] += transition * chance;
+            }
+        }
+        chances = next;
+    }
+    let true_p = |purines: usize| chances.iter().flat_map(|row| &row[purines..]).sum::<f64>();
+
+    let floor = ScoreDistribution::floor_for(&model, 1e-4, &idle()).unwrap();
+    assert!(true_p(floor.ceil() as usize) > 1e-4);
+    // Each column is rounded by less than a step, and a bit then has about 82 steps.
+    let slack = WIDTH.div_ceil(81);
+    let tail = ScoreDistribution::new(&model, 190.0, &idle()).unwrap();
+    for purines in 190..=WIDTH {
+        let bracket = true_p(purines) * (1.0 - 1e-8)..=true_p(purines - slack) * (1.0 + 1e-8);
+        assert!(bracket.contains(&tail.p_value(purines as f64)), "{purines}");
+    }
+}
+
 #[test]
 fn a_score_range_too_wide_for_the_grid_still_never_understates() {
     let weights = table(Kind::Weights, &[[9e8, -7e8, 1.0, 0.0], [3e8, -5e8, 2e8, 0.5], [-1e8, 4e8, 0.0, 6e8]]);
