@@ -1,8 +1,9 @@
-"""lightmotif and MOODS, driven as their users drive them, for `cargo bench --bench compare`.
+"""lightmotif, MOODS and memelite, driven as their users drive them, for `cargo bench --bench compare`.
 
 peers.py rescan TOOL MOTIFS.json FASTA   for each motif: the best time of three in memory, and the hits
 peers.py scan MOTIFS.json FASTA          lightmotif from file to file, at p = 1e-4
 peers.py variants VCF MOTIFS.json FASTA  MOODS on the variants and the reference, at p = 1e-3, with no pairing or output
+peers.py similar MOTIFS.json THREADS     memelite on all pairs of motifs: the best time of three, once it is warm
 """
 
 import json
@@ -18,7 +19,7 @@ import lightmotif
 class Motif(TypedDict):
     id: str
     letters: str
-    # A row for each letter: log2 odds for `rescan`, counts for `scan`.
+    # A row for each letter: log2 odds for `rescan`, counts for the rest.
     rows: list[list[float]]
     threshold: float
 
@@ -106,11 +107,28 @@ def variants(vcf: str, motifs: list[Motif], path: str) -> None:
     print(sum(map(len, scanner.scan(sequence))), sum(map(len, scanner.variant_matches(sequence, changes))))
 
 
+def similar(motifs: list[Motif], threads: int) -> None:
+    import memelite
+    import numpy
+
+    counts = [numpy.array(motif["rows"]) for motif in motifs]
+    shares = [table / table.sum(axis=0) for table in counts]
+    times = []
+    for _ in range(4):
+        started = time.perf_counter()
+        memelite.tomtom(shares, shares, n_jobs=threads)
+        times.append(time.perf_counter() - started)
+    # The first call compiles the code.
+    print(min(times[1:]))
+
+
 if __name__ == "__main__":
     given: list[Motif] = json.loads(Path(sys.argv[-2]).read_text())
     if sys.argv[1] == "rescan":
         rescan(sys.argv[2], given, sys.argv[-1])
     elif sys.argv[1] == "variants":
         variants(sys.argv[2], given, sys.argv[-1])
+    elif sys.argv[1] == "similar":
+        similar(given, int(sys.argv[-1]))
     else:
         scan(given, sys.argv[-1])

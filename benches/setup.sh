@@ -18,5 +18,5 @@ gzip -dc "$examples/mmseqs2/example-data/DB.fasta.gz" >proteins.fa
 rm -r unpacked ./*.deb
 
 python3 -m venv peers
-peers/bin/pip install --quiet lightmotif==0.10.1 MOODS-python==1.9.4.1 homer2-ao==1.0.0
+peers/bin/pip install --quiet lightmotif==0.10.1 MOODS-python==1.9.4.1 homer2-ao==1.0.0 memelite==0.5.0
 ln -sf peers/lib/python3*/site-packages/homer2_ao/homer/bin/homer2 homer2

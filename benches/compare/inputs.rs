@@ -96,6 +96,12 @@ pub fn megabases(count: usize) -> String {
     fasta(format!("chrX_{count}Mb.fa"), |record| record(&CHR_X[20_000_000..][..count * 1_000_000]))
 }
 
+/// One record that repeats `unit`.
+pub fn tandem_repeat(unit: &str, megabases: usize) -> String {
+    let letters = unit.bytes().cycle().take(megabases * 1_000_000);
+    fasta(format!("{unit}_{megabases}Mb.fa"), |record| record(&letters.collect::<Vec<_>>()))
+}
+
 /// 2,000 letters of chrX.
 pub fn promoter() -> String {
     fasta("promoter.fa".to_owned(), |record| record(&CHR_X[47_440_000..][..2000]))

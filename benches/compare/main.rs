@@ -5,6 +5,7 @@
 mod annotation;
 mod batch;
 mod discovery;
+mod extremes;
 mod inputs;
 mod measure;
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -12,6 +13,7 @@ mod measure;
 mod pty;
 mod rescan;
 mod scaling;
+mod similar;
 mod variants;
 mod workbench;
 
@@ -21,10 +23,12 @@ fn main() {
         ("files", batch::file_to_file),
         ("library", batch::library),
         ("discovery", discovery::beside_homer),
+        ("similar", similar::beside_memelite),
         ("variants", variants::all),
         ("records", batch::per_record),
         ("annotation", annotation::reading),
         ("resources", batch::resources),
+        ("extremes", extremes::all),
         ("workbench", workbench::responses),
         ("genome", workbench::whole_genome),
         ("commands", scaling::commands),
