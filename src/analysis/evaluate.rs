@@ -1,18 +1,18 @@
 //! Whether a motif is enriched: its hits and best scores in the input, against those in a control.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::control::{ControlKind, InputAndControl};
-use super::statistics::{Proportion, area_under, benjamini_hochberg, from_ln, ln_binomial_tail, roc_curve};
+use super::statistics::{
+    Proportion, Tie, area_under, benjamini_hochberg, from_ln, ln_binomial_tail, roc_curve, roc_curve_through,
+};
 use crate::analysis::SIGNIFICANT;
 use crate::motif::Motif;
 use crate::plot::thinned;
-use crate::scan::dense::DenseScanner;
 use crate::scan::{Cutoff, Hit, ScanResult, Search};
-use crate::sequence::{WordBuffer, clipped, window_starts};
+use crate::sequence::{clipped, count_leading, window_starts};
 use crate::{Progress, Result};
 
 /// The equal parts into which [`HitCounts::positions`] divides a sequence.
@@ -24,8 +24,22 @@ pub(super) const MOST_HELD: usize = 1 << 18;
 /// About how many points of the ROC curve are kept for drawing.
 const CURVE_POINTS: usize = 200;
 
+/// With this many sequences on each side, the errors of rounding their best scores cancel out.
+const RECORDS_FOR_ROUNDING: usize = 2000;
+/// The most that sequences whose best scores are too low to be told apart may change an AUROC.
+const MOST_DOUBT: f64 = 5e-4;
+
 /// Against a shuffle, the test is also made among the best part of the sequences with a hit: one in each of these.
 const STRICTER_PARTS: [usize; 3] = [3, 9, 27];
+
+/// How an AUROC is worked out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    /// From each sequence's exact best score.
+    Exact,
+    /// For a large set of sequences, from best scores that are rounded to 256 steps. It is several times as quick.
+    Rounded,
+}
 
 /// What was found in the input or in the control.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -68,24 +82,72 @@ pub struct Evaluation {
     pub explained_by: Option<Arc<Motif>>,
     /// The cutoff that both sides were scanned with.
     pub(super) settled_cutoff: Cutoff,
+    /// Kept until `explained_by` is set, which would otherwise scan again.
+    pub(super) starts: Option<Arc<HitStarts>>,
+}
+
+/// Where the hits of one motif start.
+#[derive(Debug)]
+pub(super) struct HitStarts {
+    pub input: Vec<u32>,
+    pub control: Vec<u32>,
+}
+
+impl HitStarts {
+    /// `None` if a library's worth of so many would take much more memory than the sequences do.
+    fn of(in_input: &ScanResult, in_control: &ScanResult) -> Option<Self> {
+        const LETTERS_PER_HIT: usize = 500;
+        let starts = |found: &ScanResult| {
+            let are_few = found.holds_all() && found.count <= found.search().sequences.letters() / LETTERS_PER_HIT;
+            let starts = found.held.iter().map(|hit| u32::try_from(hit.place.start()).ok());
+            if are_few { starts.collect() } else { None }
+        };
+        Some(Self { input: starts(in_input)?, control: starts(in_control)? })
+    }
 }
 
 impl Evaluation {
     /// Applies the model and the cutoff of `search` to the input and the control.
     pub fn new(search: &Search, compared: &InputAndControl, progress: &Progress) -> Result<Self> {
-        let in_input = search.in_sequences(compared.input.clone())?.run_for_output(MOST_HELD, progress)?;
-        let best_in_input = best_hits(&in_input, progress)?;
-        let input = HitCounts::new(&in_input, &best_in_input);
+        Self::with_precision(search, compared, Precision::Exact, progress)
+    }
 
-        let in_control = in_input.repeated_in(compared.control.clone(), MOST_HELD, progress)?;
+    /// As [`Evaluation::new`]. `precision` changes nothing but the AUROC and its curve.
+    pub fn with_precision(
+        search: &Search,
+        compared: &InputAndControl,
+        precision: Precision,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let sides = [&compared.input, &compared.control];
+        let is_large = sides.iter().all(|side| side.record_count() >= RECORDS_FOR_ROUNDING);
+        let of_input = search.in_sequences(compared.input.clone())?;
+        if precision == Precision::Rounded {
+            compared.input.prepare_for_many_scans();
+            compared.control.prepare_for_many_scans();
+        }
+        let mut in_input = if precision == Precision::Rounded && is_large && compared.obstacle.is_none() {
+            of_input.run_with_rough_bests(MOST_HELD, progress)?
+        } else {
+            of_input.run_for_output(MOST_HELD, progress)?
+        };
+        let mut in_control = in_input.repeated_in(compared.control.clone(), MOST_HELD, progress)?;
+        let curve = match rough_roc(&mut in_input, &mut in_control) {
+            Some(curve) => Some(curve),
+            None => roc(search, compared, progress)?,
+        };
+
+        let best_in_input = best_hits(&in_input, progress)?;
         let best_in_control = best_hits(&in_control, progress)?;
+        let input = HitCounts::new(&in_input, &best_in_input);
         let control = HitCounts::new(&in_control, &best_in_control);
 
         let by_sequence = compared.obstacle.is_none();
         let proportion = if by_sequence { HitCounts::of_sequences } else { HitCounts::of_windows };
         let ln_p_value = by_sequence.then(|| ln_p_value(compared, &best_in_input, &best_in_control));
-        let curve = roc(search, compared, progress)?;
+        let may_be_significant = ln_p_value.is_some_and(|ln_p_value| from_ln(ln_p_value) < SIGNIFICANT);
         Ok(Self {
+            starts: may_be_significant.then(|| HitStarts::of(&in_input, &in_control)).flatten().map(Arc::new),
             motif: search.model.motif().clone(),
             enrichment: smoothed_rate(proportion(&input)) / smoothed_rate(proportion(&control)),
             auroc: curve.as_deref().map(area_under),
@@ -196,18 +258,24 @@ pub(super) fn roc(search: &Search, compared: &InputAndControl, progress: &Progre
 
 /// Each record's best `adj_score`, or −∞ if it has no window. The scores are rounded, so that equal sums tie.
 pub fn best_scores(search: &Search, progress: &Progress) -> Result<Vec<f64>> {
-    let sequences = &search.sequences;
     let steps_per_bit = search.model.resolution.steps_per_bit(1e8);
-    let best_score = |(scanner, buffer): &mut (DenseScanner, WordBuffer), record: usize| {
-        let model = search.model_for(record, progress)?;
-        let span = sequences.record_span(record);
-        let Some(place) = scanner.best(&model, sequences, search.strands, span, progress)? else {
-            return Ok(f64::NEG_INFINITY);
-        };
-        let score = model.adj_score(sequences.read(place, model.width(), model.context(), buffer));
-        Ok((score * steps_per_bit).round() / steps_per_bit)
-    };
-    (0..sequences.record_count()).into_par_iter().with_min_len(64).map_init(Default::default, best_score).collect()
+    let mut scores = search.best_scores(progress)?;
+    for score in &mut scores {
+        *score = (*score * steps_per_bit).round() / steps_per_bit;
+    }
+    Ok(scores)
+}
+
+/// The ROC curve of best scores that were rounded as the hits were found, unless too many lie under the lowest step.
+fn rough_roc(in_input: &mut ScanResult, in_control: &mut ScanResult) -> Option<Vec<(f64, f64)>> {
+    let input = in_input.take_rough_bests()?;
+    let control = in_control.take_rough_bests()?;
+    let positives: usize = input.counts().sum();
+    let negatives: usize = control.counts().sum();
+    // A pair of such sequences counts as a tie, which is wrong by a half at most.
+    let doubt = input.lower as f64 / positives as f64 * control.lower as f64 / negatives as f64 / 2.0;
+    let ties = input.counts().zip(control.counts()).map(|(positives, negatives)| Tie { positives, negatives });
+    (doubt <= MOST_DOUBT).then(|| roc_curve_through(ties, positives, negatives))
 }
 
 /// The best hit of one record, which is the first of equals.
@@ -220,16 +288,17 @@ fn best_hits(found: &ScanResult, progress: &Progress) -> Result<Vec<BestHit>> {
     let sequences = &found.search().sequences;
     let tolerance = found.search().model.resolution.scaled(Cutoff::TOLERANCE);
     let mut best_hits: Vec<BestHit> = Vec::new();
+    let mut record = 0;
     found.for_each_batch(progress, |hits| {
         for &hit in hits {
-            let start = hit.place.start();
+            record = sequences.record_at_or_after(record, hit.place.start());
             match best_hits.last_mut() {
-                Some(best) if sequences.record_span(best.record).contains(&start) => {
+                Some(best) if best.record == record => {
                     if hit.adj_score > best.hit.adj_score + tolerance {
                         best.hit = hit;
                     }
                 }
-                _ => best_hits.push(BestHit { record: sequences.record_at(start), hit }),
+                _ => best_hits.push(BestHit { record, hit }),
             }
         }
         Ok(())
@@ -242,7 +311,13 @@ fn centrality_p(search: &Search, best_hits: &[BestHit]) -> Option<f64> {
     if best_hits.is_empty() {
         return None;
     }
-    let shares: Vec<f64> = best_hits.iter().map(|best| share_as_central(search, best)).collect();
+    let mut shares = Vec::with_capacity(best_hits.len());
+    let mut stretches = search.sequences.stretches_in(0..search.sequences.letters());
+    for best in best_hits {
+        let span = search.sequences.record_span(best.record);
+        stretches = &stretches[count_leading(stretches, |stretch| stretch.end <= span.start)..];
+        shares.push(share_as_central(search, best, stretches));
+    }
     let mut least = 0.0_f64;
     for centre in CENTRES {
         let inside = shares.iter().filter(|&&share| share <= centre).count();
@@ -251,8 +326,9 @@ fn centrality_p(search: &Search, best_hits: &[BestHit]) -> Option<f64> {
     Some(from_ln(least + libm::log(CENTRES.len() as f64)))
 }
 
-/// The share of its record's windows that lie at least as near the centre as `best` does.
-fn share_as_central(search: &Search, best: &BestHit) -> f64 {
+/// The share of its record's windows that lie at least as near the centre as `best` does. `stretches` begin with
+/// those of that record.
+fn share_as_central(search: &Search, best: &BestHit, stretches: &[Range<usize>]) -> f64 {
     let span = search.sequences.record_span(best.record);
     let start = best.hit.place.start();
     let mirrored = span.start + span.end - search.width() - start;
@@ -260,7 +336,7 @@ fn share_as_central(search: &Search, best: &BestHit) -> f64 {
 
     let mut central_windows = 0;
     let mut all_windows = 0;
-    for stretch in search.sequences.stretches_in(span) {
+    for stretch in stretches.iter().take_while(|stretch| stretch.start < span.end) {
         let starts = window_starts(stretch, search.width());
         central_windows += clipped(&starts, &as_central).len();
         all_windows += starts.len();

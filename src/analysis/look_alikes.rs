@@ -26,28 +26,32 @@ pub fn explain(
     progress: &Progress,
 ) -> Result<()> {
     let significant = ranking.iter().take_while(|evaluation| evaluation.is_significant()).count();
+    let all_starts: Vec<_> = ranking.iter_mut().map(|evaluation| evaluation.starts.take()).collect();
     if significant < 2 {
         return Ok(());
     }
     let mut leaders: Vec<Arc<Motif>> = Vec::new();
-    let mut input = Claims::new(&compared.input);
-    let mut control = Claims::new(&compared.control);
-    for evaluation in &mut ranking[..significant] {
+    let (mut input, mut control) = rayon::join(|| Claims::new(&compared.input), || Claims::new(&compared.control));
+    for (evaluation, starts) in ranking[..significant].iter_mut().zip(all_starts) {
         let search = search_for(&evaluation.motif)?.in_sequences(compared.input.clone())?;
         let search = Search { cutoff: evaluation.settled_cutoff, ..search };
         let scale = evaluation.input.windows as f64 / evaluation.control.windows.max(1) as f64;
-        let in_input = input.hits_by_leader(&search, leaders.len(), progress)?;
-        let in_control = control.hits_by_leader(&search, leaders.len(), progress)?;
+        let starts = starts.as_deref();
+        let (in_input, in_control) = rayon::join(
+            || input.hits_by_leader(&search, starts.map(|starts| &starts.input[..]), leaders.len(), progress),
+            || control.hits_by_leader(&search, starts.map(|starts| &starts.control[..]), leaders.len(), progress),
+        );
         let excess_by_leader: Vec<f64> =
-            in_input.iter().zip(in_control).map(|(&ours, theirs)| ours as f64 - scale * theirs as f64).collect();
+            in_input?.iter().zip(in_control?).map(|(&ours, theirs)| ours as f64 - scale * theirs as f64).collect();
 
         let excess = evaluation.input.hits as f64 - scale * evaluation.control.hits as f64;
         match chief_leader(&excess_by_leader, excess) {
             Some(chief) => evaluation.explained_by = Some(leaders[chief].clone()),
             None if leaders.len() < usize::from(NOBODY) => {
                 let leader = leaders.len() as u16;
-                input.claim(&search, leader, progress)?;
-                control.claim(&search, leader, progress)?;
+                let (of_input, of_control) =
+                    rayon::join(|| input.claim(&search, leader, progress), || control.claim(&search, leader, progress));
+                of_input.and(of_control)?;
                 leaders.push(evaluation.motif.clone());
             }
             None => {}
@@ -88,16 +92,30 @@ impl<'a> Claims<'a> {
         Ok(())
     }
 
-    /// How many hits of `search` lie on the sites of each leader.
-    fn hits_by_leader(&self, search: &Search, leaders: usize, progress: &Progress) -> Result<Vec<usize>> {
+    /// How many hits of `search` lie on the sites of each leader. It scans unless their `starts` are known.
+    fn hits_by_leader(
+        &self,
+        search: &Search,
+        starts: Option<&[u32]>,
+        leaders: usize,
+        progress: &Progress,
+    ) -> Result<Vec<usize>> {
         let least_shared = search.width().div_ceil(2).min(LEAST_SHARED);
         let mut counts = vec![0; leaders];
-        for_each_hit(search, self.sequences, progress, |span| {
+        let mut count = |span: Range<usize>| {
             let runs = self.leaders[span].chunk_by(|a, b| a == b).filter(|run| run[0] != NOBODY);
             if let Some(run) = runs.filter(|run| run.len() >= least_shared).min_by_key(|run| run[0]) {
                 counts[usize::from(run[0])] += 1;
             }
-        })?;
+        };
+        match starts {
+            Some(starts) => {
+                for &start in starts {
+                    count(start as usize..start as usize + search.width());
+                }
+            }
+            None => for_each_hit(search, self.sequences, progress, count)?,
+        }
         Ok(counts)
     }
 }

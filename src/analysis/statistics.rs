@@ -21,14 +21,32 @@ pub(crate) fn roc_curve(positives: &[f64], negatives: &[f64]) -> Vec<(f64, f64)>
     cases.extend(negatives.iter().map(|&score| Case { score, is_positive: false }));
     cases.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
 
-    let rate = |count: usize, all: &[f64]| count as f64 / all.len().max(1) as f64;
+    let steps = cases.chunk_by(|a, b| a.score == b.score).map(|tied| {
+        let positives = tied.iter().filter(|case| case.is_positive).count();
+        Tie { positives, negatives: tied.len() - positives }
+    });
+    roc_curve_through(steps, positives.len(), negatives.len())
+}
+
+/// The cases that share one score.
+pub(crate) struct Tie {
+    pub positives: usize,
+    pub negatives: usize,
+}
+
+/// As [`roc_curve`], for cases that are sorted and counted already.
+pub(crate) fn roc_curve_through(
+    best_first: impl Iterator<Item = Tie>,
+    positives: usize,
+    negatives: usize,
+) -> Vec<(f64, f64)> {
+    let rate = |count: usize, all: usize| count as f64 / all.max(1) as f64;
     let mut curve = vec![(0.0, 0.0)];
     let mut true_positives = 0;
     let mut false_positives = 0;
-    for tied in cases.chunk_by(|a, b| a.score == b.score) {
-        let tied_positives = tied.iter().filter(|case| case.is_positive).count();
-        true_positives += tied_positives;
-        false_positives += tied.len() - tied_positives;
+    for tie in best_first.filter(|tie| tie.positives + tie.negatives > 0) {
+        true_positives += tie.positives;
+        false_positives += tie.negatives;
         curve.push((rate(false_positives, negatives), rate(true_positives, positives)));
     }
     curve
@@ -44,7 +62,9 @@ pub(crate) fn area_under(curve: &[(f64, f64)]) -> f64 {
 pub(crate) fn ln_fisher(first: Proportion, second: Proportion, odds: f64) -> f64 {
     let total = first.successes + second.successes;
     let ln_odds = libm::log(odds);
-    let term = |k: usize| ln_choose(first.trials, k) + ln_choose(second.trials, total - k) + k as f64 * ln_odds;
+    let of_first = ln_choose_from(first.trials);
+    let of_second = ln_choose_from(second.trials);
+    let term = |k: usize| of_first(k) + of_second(total - k) + k as f64 * ln_odds;
     let at_least = ln_sum((first.successes..=first.trials.min(total)).map(term));
     let fewer = ln_sum((total.saturating_sub(second.trials)..first.successes).rev().map(term));
     at_least - log2_sum(&[at_least * LOG2_E, fewer * LOG2_E]) * LN_2
@@ -54,7 +74,8 @@ pub(crate) fn ln_fisher(first: Proportion, second: Proportion, odds: f64) -> f64
 pub(crate) fn ln_binomial_tail(successes: usize, trials: usize, chance: f64) -> f64 {
     let ln_success = libm::log(chance);
     let ln_failure = libm::log(1.0 - chance);
-    let term = |k: usize| ln_choose(trials, k) + k as f64 * ln_success + (trials - k) as f64 * ln_failure;
+    let ways = ln_choose_from(trials);
+    let term = |k: usize| ways(k) + k as f64 * ln_success + (trials - k) as f64 * ln_failure;
     ln_sum((successes..=trials).map(term)).min(0.0)
 }
 
@@ -74,8 +95,14 @@ fn ln_sum(ln_terms: impl Iterator<Item = f64>) -> f64 {
 
 /// ln of the binomial coefficient, for `k` up to `n`.
 pub(super) fn ln_choose(n: usize, k: usize) -> f64 {
+    ln_choose_from(n)(k)
+}
+
+/// [`ln_choose`] for one `n` and many `k`.
+fn ln_choose_from(n: usize) -> impl Fn(usize) -> f64 {
     let ln_factorial = |n: usize| libm::lgamma(n as f64 + 1.0);
-    ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k)
+    let of_all = ln_factorial(n);
+    move |k| of_all - ln_factorial(k) - ln_factorial(n - k)
 }
 
 /// log₂ of the sum of numbers that are given as their log₂.

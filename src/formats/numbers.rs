@@ -67,8 +67,14 @@ pub fn push_integer(out: &mut Vec<u8>, value: u64) {
 /// A point and six digits.
 #[inline]
 fn decimals(value: u64) -> [u8; 7] {
-    let digit = |unit: u32| b'0' + (value as u32 / unit % 10) as u8;
-    [b'.', digit(100_000), digit(10_000), digit(1000), digit(100), digit(10), digit(1)]
+    // Each step splits every group of digits in two, within one word: 4 and 4, then pairs, then single digits.
+    let fours = (value / 10_000) | (value % 10_000) << 32;
+    let upper_pairs = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
+    let pairs = upper_pairs | (fours - 100 * upper_pairs) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
+    let digits = tens | (pairs - 10 * tens) << 8;
+    let [_, _, a, b, c, d, e, f] = (digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes();
+    [b'.', a, b, c, d, e, f]
 }
 
 #[cfg(test)]
@@ -81,6 +87,13 @@ mod tests {
         let mut out = Vec::new();
         push(&mut out, value);
         String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn every_six_digits_print_as_themselves() {
+        for value in 0..1_000_000 {
+            assert_eq!(decimals(value), format!(".{value:06}").as_bytes());
+        }
     }
 
     #[test]

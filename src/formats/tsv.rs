@@ -46,6 +46,18 @@ impl<'a> Cells<'a> {
         self.cell(Some(text.as_bytes()), Vec::extend_from_slice)
     }
 
+    /// Where in the buffer the next cell starts.
+    #[inline]
+    pub(crate) fn position(&self) -> usize {
+        self.out.len()
+    }
+
+    /// The cells at `earlier` in the buffer once more.
+    #[inline]
+    pub(crate) fn repeating(self, earlier: std::ops::Range<usize>) -> Self {
+        self.cell(Some(earlier), Vec::extend_from_within)
+    }
+
     /// A whole number.
     #[inline]
     pub fn count(self, count: impl Into<Option<usize>>) -> Self {

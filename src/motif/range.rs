@@ -11,7 +11,7 @@ pub struct ScoreRange {
 
 impl ScoreRange {
     /// The range of a word without letters.
-    pub(super) const ZERO: Self = Self { low: 0.0, high: 0.0 };
+    pub(crate) const ZERO: Self = Self { low: 0.0, high: 0.0 };
     /// The range of no word at all, which leaves any union as it is.
     pub(super) const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY };
 

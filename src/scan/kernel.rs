@@ -81,17 +81,11 @@ impl Kernel {
 #[inline(always)]
 fn unpack<S: Simd>(simd: S, packed: &[u8], unpacked: &mut [u8], count: usize) {
     let lanes = S::u8s::LEN;
-    let word_mask: u8 = if lanes == 64 { 0b11_1111 } else { 0b1111 };
     for (index, out) in unpacked.chunks_exact_mut(4 * lanes).take(count.div_ceil(4 * lanes)).enumerate() {
         let source = &packed[index * lanes..][..=lanes];
         let bytes = S::u8s::from_slice(simd, &source[..lanes]);
         let next_bytes = S::u8s::from_slice(simd, &source[1..]);
-
-        // The words that start at each of the four letters of a byte.
-        let at_0 = bytes & word_mask;
-        let at_1 = (bytes >> 2) & word_mask;
-        let at_2 = (bytes >> 4 | next_bytes << 4) & word_mask;
-        let at_3 = (bytes >> 6 | next_bytes << 2) & word_mask;
+        let [at_0, at_1, at_2, at_3] = words_in::<S>(bytes, next_bytes);
 
         // Two rounds of interleaving put them in the order of the sequence.
         let (even_low, even_high) = at_0.interleave(at_2);
@@ -102,6 +96,24 @@ fn unpack<S: Simd>(simd: S, packed: &[u8], unpacked: &mut [u8], count: usize) {
             vector.store_slice(out);
         }
     }
+}
+
+/// The words that start at each of the four letters of a byte.
+#[inline(always)]
+pub(super) fn words_in<S: Simd>(bytes: S::u8s, next_bytes: S::u8s) -> [S::u8s; 4] {
+    let word_mask: u8 = if S::u8s::LEN == 64 { 0b11_1111 } else { 0b1111 };
+    [
+        bytes & word_mask,
+        (bytes >> 2) & word_mask,
+        (bytes >> 4 | next_bytes << 4) & word_mask,
+        (bytes >> 6 | next_bytes << 2) & word_mask,
+    ]
+}
+
+/// The entry of `table` for each word of nucleotides.
+#[inline(always)]
+pub(super) fn look_up<S: Simd>(table: S::u8s, words: S::u8s) -> S::u8s {
+    if S::u8s::LEN == 64 { table.swizzle_dyn(words) } else { table.swizzle_dyn_within_blocks(words) }
 }
 
 /// The tables of one strand, split at the first test.
@@ -201,10 +213,10 @@ fn add_penalties<S: Simd, const PROTEIN: bool>(
             let penalties = if PROTEIN && lanes == 16 {
                 // Twenty amino acids do not fit one vector of 16 bytes.
                 entries.concat_swizzle_dyn(S::u8s::from_slice(simd, &table.penalties[16..32]), indices)
-            } else if PROTEIN || lanes == 64 {
+            } else if PROTEIN {
                 entries.swizzle_dyn(indices)
             } else {
-                entries.swizzle_dyn_within_blocks(indices)
+                look_up::<S>(entries, indices)
             };
             totals[vector] = totals[vector].saturating_add(penalties);
         }

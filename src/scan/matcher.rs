@@ -5,9 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::filter::Filter;
 use super::kernel::{self, BLOCK, Kernel};
+use super::striped_filter::{Reach, StripedFilter};
+use super::striped_kernel::StripedKernel;
 use super::{Bound, Cutoff, Hit, Search, Threshold};
 use crate::alphabet::Strand;
 use crate::motif::{Model, ScoreDistribution, ScoreKind};
+use crate::sequence::stripes::{Group, LANES};
 use crate::sequence::{Place, WindowFinder, WordBuffer};
 use crate::{Progress, Result};
 
@@ -16,7 +19,13 @@ pub(super) struct Matcher {
     model: Arc<Model>,
     cutoff: Cutoff,
     bound: Bound,
-    filter: Filter,
+    /// About how many letters will be scanned.
+    letters: usize,
+    /// For sequences with stripes and without. Each is made when it is first used.
+    filter: OnceLock<Filter>,
+    striped_filter: OnceLock<StripedFilter>,
+    /// See [`Reach::depth`].
+    pub depth: f64,
     /// Worked out at the first window that reaches the floor, because most short records have none.
     p_values: OnceLock<PValues>,
 }
@@ -30,27 +39,28 @@ struct PValues {
 
 impl Matcher {
     /// `cutoff` must not depend on the input: see [`Search::settle`]. About `letters` letters will be scanned.
-    pub fn new(
-        search: &Search,
-        model: Arc<Model>,
-        cutoff: Cutoff,
-        letters: usize,
-        progress: &Progress,
-    ) -> Result<Self> {
+    pub fn new(model: Arc<Model>, cutoff: Cutoff, letters: usize, progress: &Progress) -> Result<Self> {
         let cutoff = match cutoff {
             Cutoff::Auto if model.counts_are_swamped() => Cutoff::P(Cutoff::AUTO_P),
             other => other,
         };
         let bound = Bound::new(&model, cutoff, progress)?;
-        let mut matcher = Self { model, cutoff, bound, filter: Filter::default(), p_values: OnceLock::new() };
+        let mut matcher = Self {
+            model,
+            cutoff,
+            bound,
+            letters,
+            filter: OnceLock::new(),
+            striped_filter: OnceLock::new(),
+            depth: 0.0,
+            p_values: OnceLock::new(),
+        };
 
         // A long input will need the p-values anyway, and they give a higher floor and so a sharper filter.
         if letters > BLOCK && cutoff.p_value().is_some() {
             let p_values = matcher.p_values(progress)?;
             matcher.bound.floor = bound.floor.max(p_values.distribution.score_for(p_values.limit));
         }
-
-        matcher.filter = matcher.bound.filter(&matcher.model, search.strands, search.level, letters);
         Ok(matcher)
     }
 
@@ -112,6 +122,8 @@ impl Matcher {
         mut visit: impl FnMut(&Range<usize>, Place),
     ) {
         let sequences = &*search.sequences;
+        let filter =
+            self.filter.get_or_init(|| self.bound.filter(&self.model, search.strands, search.level, self.letters));
         let mut cursor = StretchCursor::new(search, span.clone());
         let mut next = span.start;
         while cursor.advance_to(next) {
@@ -123,7 +135,7 @@ impl Matcher {
             let block = first..span.end.min(kernel::byte_aligned(first) + BLOCK);
             next = block.end;
 
-            for survivors in kernel.filter_block(sequences.store(), &self.filter, block.clone()) {
+            for survivors in kernel.filter_block(sequences.store(), filter, block.clone()) {
                 let mut unvisited = survivors.plus | survivors.minus;
                 while unvisited != 0 {
                     let bit = unvisited.trailing_zeros();
@@ -181,26 +193,71 @@ impl Matcher {
             },
         );
 
-        if hits.len() > first_new {
-            self.p_values(progress)?.apply(hits, first_new);
+        self.test_p_values(hits, first_new, progress)
+    }
+
+    /// Appends the hits in `groups` to `hits`, in order. Returns the least total of penalties in each lane.
+    pub fn find_hits_in_stripes(
+        &self,
+        search: &Search,
+        groups: &[Group],
+        kernel: &mut StripedKernel,
+        hits: &mut Vec<Hit>,
+        progress: &Progress,
+    ) -> Result<Vec<[u8; LANES]>> {
+        let model = &*self.model;
+        let filter = self.striped_filter.get_or_init(|| {
+            let reach = Reach { floor: self.bound.least_adj_score(model), depth: self.depth };
+            StripedFilter::new(model, reach, search.strands, search.level)
+        });
+        let limits = [filter.limit; LANES];
+        let mut candidates = Vec::with_capacity(4 * LANES);
+        let scan = |group| kernel.scan(group, filter, &limits, |_, candidate| candidates.push(candidate));
+        let least = groups.iter().map(scan).collect();
+        if search.skips_repeats() && search.sequences.has_overlaps(search.strands) {
+            candidates.retain(|candidate| !search.sequences.is_repeat(candidate.place, model.width(), search.strands));
+        }
+        candidates.sort_unstable_by_key(|candidate| candidate.place);
+
+        let first_new = hits.len();
+        let mut buffer = WordBuffer::default();
+        let scored = candidates.iter().zip(search.scores_in_stripes(&candidates));
+        hits.extend(scored.map(|(candidate, adj_score)| Hit { place: candidate.place, adj_score, p_value: 1.0 }));
+        keep_from(hits, first_new, |hit| {
+            let letters = match self.bound.kind {
+                ScoreKind::Uniform => &*search.sequences.read(hit.place, model.width(), 0, &mut buffer),
+                ScoreKind::Adjusted => &[],
+            };
+            self.bound.admits(model, letters, hit.adj_score)
+        });
+        self.test_p_values(hits, first_new, progress)?;
+        Ok(least)
+    }
+
+    /// Sets the p-values of the hits from index `first` on, and drops those past the limit.
+    fn test_p_values(&self, hits: &mut Vec<Hit>, first: usize, progress: &Progress) -> Result<()> {
+        if hits.len() > first {
+            let PValues { distribution, limit } = self.p_values(progress)?;
+            keep_from(hits, first, |hit| {
+                hit.p_value = distribution.p_value(hit.adj_score);
+                hit.p_value <= *limit
+            });
         }
         Ok(())
     }
 }
 
-impl PValues {
-    /// Sets the p-values of the hits from index `first` on, and drops those past the limit.
-    fn apply(&self, hits: &mut Vec<Hit>, first: usize) {
-        let mut kept = first;
-        for index in first..hits.len() {
-            let p_value = self.distribution.p_value(hits[index].adj_score);
-            if p_value <= self.limit {
-                hits[kept] = Hit { p_value, ..hits[index] };
-                kept += 1;
-            }
-        }
-        hits.truncate(kept);
+/// Of the hits from index `first` on, keeps those that pass `test`. It has no branch to mispredict.
+#[inline(always)]
+fn keep_from(hits: &mut Vec<Hit>, first: usize, mut test: impl FnMut(&mut Hit) -> bool) {
+    let mut kept = first;
+    for index in first..hits.len() {
+        let mut hit = hits[index];
+        let passes = test(&mut hit);
+        hits[kept] = hit;
+        kept += usize::from(passes);
     }
+    hits.truncate(kept);
 }
 
 /// The p-value that [`Cutoff::Auto`] comes to.

@@ -8,6 +8,8 @@
 
 // From the outside in: `search` settles the cutoff, `scanner` spreads the input over threads, `matcher` tests the
 // windows of one chunk, and `kernel` applies the tables that `filter` builds.
+// `striped_kernel` and `striped_filter` do the same where many motifs share a second layout of the sequences.
+mod best;
 mod bound;
 mod cutoff;
 pub(crate) mod dense;
@@ -19,10 +21,13 @@ mod result;
 mod rows;
 mod scanner;
 mod search;
+mod striped_filter;
+mod striped_kernel;
 mod thin;
 
 use std::cmp::Ordering;
 
+pub(crate) use best::RoughBests;
 pub(crate) use bound::{Bound, Prefilter};
 pub use cutoff::{Cutoff, Threshold};
 pub(crate) use result::RowSource;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::qvalues::{PValueTally, QValues};
 use super::scanner::Scanner;
 use super::thin::Thinner;
-use super::{Cutoff, Hit, Rows, Search, Threshold};
+use super::{Cutoff, Hit, RoughBests, Rows, Search, Threshold};
 use crate::memory::fallibly;
 use crate::motif::Motif;
 use crate::sequence::Sequences;
@@ -80,6 +80,12 @@ impl ScanResult {
     /// Scans other sequences, such as a control, with the same model and settled cutoff. It holds all hits or none.
     pub fn repeated_in(&self, sequences: Arc<Sequences>, most_held: usize, progress: &Progress) -> Result<Self> {
         Self::collect(self.scanner.in_sequences(sequences)?, Retain::AllOrNone(most_held), progress, |_| {})
+    }
+
+    /// The records by their best scores, whose steps are the same in a result that is [repeated](Self::repeated_in).
+    pub(crate) fn take_rough_bests(&mut self) -> Option<RoughBests> {
+        let least = self.scanner.least_penalties.take()?;
+        Some(RoughBests::new(least, self.search().stripes()?, self.search().width()))
     }
 
     /// The search that gave this result.

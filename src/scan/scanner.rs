@@ -4,12 +4,16 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::best::LeastPenalties;
 use super::kernel::{BLOCK, Kernel};
 use super::matcher::Matcher;
+use super::striped_kernel::StripedKernel;
 use super::{Cutoff, Hit, Search, Threshold};
+use crate::sequence::stripes::SECTION;
 use crate::sequence::{Sequences, clipped, pieces};
 use crate::{Progress, Result};
 
@@ -31,17 +35,34 @@ pub(super) struct Scanner {
     pooled: Arc<Matcher>,
     /// For the backgrounds of single records, by their letter counts.
     by_composition: Mutex<FxHashMap<Vec<u64>, Arc<Matcher>>>,
+    /// Where a scan of stripes leaves each record's least penalty, if that is wanted.
+    pub least_penalties: Option<LeastPenalties>,
 }
 
 impl Scanner {
     pub fn new(search: &Search, cutoff: Cutoff, progress: &Progress) -> Result<Self> {
-        let pooled = Matcher::new(search, search.model.clone(), cutoff, search.sequences.letters(), progress)?;
-        Ok(Self { search: search.clone(), cutoff, pooled: Arc::new(pooled), by_composition: Mutex::default() })
+        let pooled = Matcher::new(search.model.clone(), cutoff, search.sequences.letters(), progress)?;
+        Ok(Self {
+            search: search.clone(),
+            cutoff,
+            pooled: Arc::new(pooled),
+            by_composition: Mutex::default(),
+            least_penalties: None,
+        })
+    }
+
+    /// Has a scanner of stripes that is still unused gather [`Scanner::least_penalties`] too.
+    pub fn gather_least_penalties(&mut self) {
+        if let Some((matcher, stripes)) = Arc::get_mut(&mut self.pooled).zip(self.search.stripes()) {
+            matcher.depth = self.search.depth_of_best_scores(stripes);
+            self.least_penalties = Some(LeastPenalties::new(self.search.sequences.record_count()));
+        }
     }
 
     /// The same model and cutoff for other sequences.
     pub fn in_sequences(&self, sequences: Arc<Sequences>) -> Result<Self> {
         Ok(Self {
+            least_penalties: self.least_penalties.as_ref().map(|_| LeastPenalties::new(sequences.record_count())),
             search: self.search.in_sequences(sequences)?,
             cutoff: self.cutoff,
             pooled: self.pooled.clone(),
@@ -55,12 +76,24 @@ impl Scanner {
 
     /// Gives `sink` every hit, in order of place, a batch at a time.
     pub fn stream(&self, progress: &Progress, mut sink: impl FnMut(&[Hit]) -> Result<()>) -> Result<()> {
+        let deliver = |hits: &[Hit]| if hits.is_empty() { Ok(()) } else { sink(hits) };
+        if let Some(stripes) = self.search.stripes() {
+            let find_hits = |section: Range<usize>, kernel: &mut StripedKernel, hits: &mut Vec<Hit>| {
+                let groups = stripes.section_at(section.start);
+                let least = self.pooled.find_hits_in_stripes(&self.search, groups, kernel, hits, progress)?;
+                if let Some(by_record) = &self.least_penalties {
+                    by_record.add(groups, &least);
+                }
+                Ok(())
+            };
+            return self.map_chunks_in_order(SECTION, StripedKernel::new, progress, find_hits, deliver);
+        }
         let find_hits = |chunk: Range<usize>, kernel: &mut Kernel, hits: &mut Vec<Hit>| {
             self.for_each_matcher(chunk, progress, |matcher, span| {
                 matcher.find_hits(&self.search, span, kernel, hits, progress)
             })
         };
-        self.map_chunks_in_order(progress, find_hits, |hits| if hits.is_empty() { Ok(()) } else { sink(hits) })
+        self.map_chunks_in_order(CHUNK, Kernel::new, progress, find_hits, deliver)
     }
 
     /// The number of windows that pass the filter, which is at least the number of hits.
@@ -75,7 +108,7 @@ impl Scanner {
         };
 
         let mut total = 0;
-        self.map_chunks_in_order(progress, count_in_chunk, |counts| {
+        self.map_chunks_in_order(CHUNK, Kernel::new, progress, count_in_chunk, |counts| {
             total += counts.iter().sum::<usize>();
             Ok(())
         })?;
@@ -113,7 +146,7 @@ impl Scanner {
         }
 
         let model = self.search.model_for(record, progress)?;
-        let matcher = Arc::new(Matcher::new(&self.search, model, self.cutoff, span.len(), progress)?);
+        let matcher = Arc::new(Matcher::new(model, self.cutoff, span.len(), progress)?);
         let mut cache = lock_cache();
         if cache.len() >= CACHED_MATCHERS {
             cache.clear();
@@ -125,22 +158,24 @@ impl Scanner {
     /// Has `work` append its output for each chunk, and gives `deliver` all output in the order of the input.
     ///
     /// The work goes in rounds. Threads claim chunks until enough output waits, and go on once it is delivered.
-    fn map_chunks_in_order<T: Send + Copy>(
+    fn map_chunks_in_order<K: Send, T: Send + Copy>(
         &self,
+        chunk: usize,
+        new_kernel: impl Fn(Level) -> K,
         progress: &Progress,
-        work: impl Fn(Range<usize>, &mut Kernel, &mut Vec<T>) -> Result<()> + Sync,
+        work: impl Fn(Range<usize>, &mut K, &mut Vec<T>) -> Result<()> + Sync,
         mut deliver: impl FnMut(&[T]) -> Result<()>,
     ) -> Result<()> {
         let letters = self.search.sequences.letters();
-        let threads = rayon::current_num_threads().min(letters.div_ceil(CHUNK)).max(1);
-        let mut workers: Vec<Worker<T>> =
-            (0..threads).map(|id| Worker { id, kernel: Kernel::new(self.search.level), output: Vec::new() }).collect();
+        let threads = rayon::current_num_threads().min(letters.div_ceil(chunk)).max(1);
+        let mut workers: Vec<Worker<K, T>> =
+            (0..threads).map(|id| Worker { id, kernel: new_kernel(self.search.level), output: Vec::new() }).collect();
         let mut ordered = Vec::new();
         let mut done = 0;
 
         progress.start(letters);
         while done < letters {
-            let round = Round::new(done, letters);
+            let round = Round::new(done, letters, chunk);
             let by_worker = workers.par_iter_mut().map(|worker| worker.run(&round, &work, progress));
             let mut parts = by_worker.collect::<Result<Vec<_>>>()?.concat();
             done = round.unclaimed.into_inner();
@@ -160,6 +195,8 @@ impl Scanner {
 struct Round {
     /// The letters of the whole input.
     letters: usize,
+    /// The letters that are worked on at a time. Every claim starts at a multiple of it.
+    chunk: usize,
     /// No claim starts at or after this position.
     end: usize,
     /// The first position that no thread has claimed.
@@ -169,9 +206,9 @@ struct Round {
 }
 
 impl Round {
-    fn new(start: usize, letters: usize) -> Self {
+    fn new(start: usize, letters: usize, chunk: usize) -> Self {
         let end = letters.min(start + ROUND_LETTERS);
-        Self { letters, end, unclaimed: AtomicUsize::new(start), waiting: AtomicUsize::new(0) }
+        Self { letters, chunk, end, unclaimed: AtomicUsize::new(start), waiting: AtomicUsize::new(0) }
     }
 
     /// The next `size` letters, unless the round is over. At the end of the input there may be fewer or none.
@@ -185,9 +222,9 @@ impl Round {
 }
 
 /// The memory that one thread reuses from round to round.
-struct Worker<T> {
+struct Worker<K, T> {
     id: usize,
-    kernel: Kernel,
+    kernel: K,
     output: Vec<T>,
 }
 
@@ -201,20 +238,20 @@ struct OutputPart {
     output: Range<usize>,
 }
 
-impl<T> Worker<T> {
+impl<K, T> Worker<K, T> {
     /// Works on one claim after another until the round is over.
     fn run(
         &mut self,
         round: &Round,
-        work: &impl Fn(Range<usize>, &mut Kernel, &mut Vec<T>) -> Result<()>,
+        work: &impl Fn(Range<usize>, &mut K, &mut Vec<T>) -> Result<()>,
         progress: &Progress,
     ) -> Result<Vec<OutputPart>> {
         self.output.clear();
         let mut parts = Vec::new();
-        let mut claim_size = CHUNK;
+        let mut claim_size = round.chunk;
         while let Some(span) = round.claim(claim_size) {
             let first_new = self.output.len();
-            for chunk in pieces(span.clone(), CHUNK) {
+            for chunk in pieces(span.clone(), round.chunk) {
                 progress.check()?;
                 work(chunk, &mut self.kernel, &mut self.output)?;
             }
@@ -226,7 +263,7 @@ impl<T> Worker<T> {
 
             // Where hits are rare a chunk takes microseconds, and the threads would contend for the counters.
             let hits_are_rare = added < 1000;
-            claim_size = if hits_are_rare && round.letters > 64 * CHUNK { 8 * CHUNK } else { CHUNK };
+            claim_size = if hits_are_rare && round.letters > 64 * CHUNK { SECTION } else { round.chunk };
         }
         Ok(parts)
     }

@@ -114,6 +114,13 @@ impl Search {
         ScanResult::collect(self.scanner(progress)?, Retain::AllOrNone(most_held), progress, |_| {})
     }
 
+    /// As [`Search::run_for_output`]. Where it costs little, the result also has [`ScanResult::take_rough_bests`].
+    pub(crate) fn run_with_rough_bests(&self, most_held: usize, progress: &Progress) -> Result<ScanResult> {
+        let mut scanner = self.scanner(progress)?;
+        scanner.gather_least_penalties();
+        ScanResult::collect(scanner, Retain::AllOrNone(most_held), progress, |_| {})
+    }
+
     /// As [`Search::run`], calling `show` with the hits held so far after each part of the input.
     pub fn run_showing(&self, most_held: usize, progress: &Progress, show: impl FnMut(&[Hit])) -> Result<ScanResult> {
         ScanResult::collect(self.scanner(progress)?, Retain::Best(most_held), progress, show)

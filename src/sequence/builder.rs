@@ -191,6 +191,7 @@ impl Builder {
             stretches: Arc::new(stretches),
             lower_case: Arc::new(self.lower_case),
             counts: CountCache::default(),
+            stripes: Default::default(),
             notes,
             warnings: Vec::new(),
         })

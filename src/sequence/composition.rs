@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Sequences, clipped, pieces};
+use super::{Sequences, WindowCounts, clipped, pieces};
 use crate::alphabet::{Strand, Strands};
 use crate::motif::Background;
 use crate::{Progress, Result};
@@ -29,11 +29,19 @@ struct Words {
 
 /// Counts over long spans, kept because every change of a setting asks for them again.
 #[derive(Debug, Default)]
-pub(super) struct CountCache(Mutex<FxHashMap<Words, Arc<[u64]>>>);
+pub(super) struct CountCache {
+    words: Mutex<FxHashMap<Words, Arc<[u64]>>>,
+    windows: Mutex<FxHashMap<(usize, Strands), WindowCounts>>,
+}
 
 impl CountCache {
     fn lock(&self) -> MutexGuard<'_, FxHashMap<Words, Arc<[u64]>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.words.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// By width and strands.
+    pub fn windows(&self) -> MutexGuard<'_, FxHashMap<(usize, Strands), WindowCounts>> {
+        self.windows.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -8,9 +8,10 @@ mod ranges;
 mod records;
 mod sample;
 mod store;
+pub(crate) mod stripes;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
 pub(crate) use builder::{LOWER_CASE, UNKNOWN};
@@ -22,7 +23,7 @@ pub(crate) use genome::{
 };
 pub use place::{Locus, Place};
 use ranges::without;
-pub(crate) use ranges::{clipped, overlapping, pieces, window_starts};
+pub(crate) use ranges::{clipped, count_leading, overlapping, pieces, window_starts};
 use records::Records;
 pub use sample::Sample;
 pub(crate) use store::{Store, pack_four};
@@ -61,6 +62,7 @@ pub struct Sequences {
     stretches: Arc<Vec<Range<usize>>>,
     lower_case: Arc<Vec<Range<usize>>>,
     counts: CountCache,
+    stripes: OnceLock<stripes::Stripes>,
     /// What a user should know about how these were read.
     pub notes: Vec<String>,
     /// What was left out or changed, which a user should hear even when notes are turned off.
@@ -108,6 +110,12 @@ impl Sequences {
         self.records.at(position)
     }
 
+    /// As [`Sequences::record_at`], and quicker if it lies a little after the record `from`.
+    #[inline]
+    pub(crate) fn record_at_or_after(&self, from: usize, position: usize) -> usize {
+        self.records.at_or_after(from, position)
+    }
+
     /// Unique among the records. For a region it is `name::chromosome:start-end(strand)`, less what the region lacks.
     pub fn record_name(&self, record: usize) -> &str {
         self.records.name(record)
@@ -129,9 +137,14 @@ impl Sequences {
 
     /// The windows of `width` on all of `strands`. One that several records hold counts once.
     pub fn window_counts(&self, width: usize, strands: Strands) -> WindowCounts {
+        if let Some(&known) = self.counts.windows().get(&(width, strands)) {
+            return known;
+        }
         let scored = self.count_new_windows(self.stretches.iter().cloned(), width, strands) * strands.each().len();
         let all = self.count_new_windows(self.records.spans(), width, strands) * strands.each().len();
-        WindowCounts { scored, skipped: all - scored }
+        let counts = WindowCounts { scored, skipped: all - scored };
+        self.counts.windows().insert((width, strands), counts);
+        counts
     }
 
     /// The window at `place` in its strand's direction, after up to `context` letters of its `stretch`.
@@ -243,6 +256,7 @@ impl Sequences {
             stretches: self.stretches.clone(),
             lower_case: self.lower_case.clone(),
             counts: CountCache::default(),
+            stripes: OnceLock::new(),
             notes: self.notes.clone(),
             warnings: self.warnings.clone(),
         }

@@ -19,6 +19,16 @@ pub(crate) fn pieces(span: Range<usize>, size: usize) -> impl DoubleEndedIterato
     span.clone().step_by(size).map(move |start| start..span.end.min(start + size))
 }
 
+/// As `partition_point`, and quicker where the point is near the start, whose items are in the cache.
+#[inline]
+pub(crate) fn count_leading<T>(items: &[T], holds: impl Fn(&T) -> bool) -> usize {
+    const NEAR: usize = 64;
+    match items.first_chunk::<NEAR>() {
+        Some(first) if !holds(&first[NEAR - 1]) => first.partition_point(holds),
+        _ => items.partition_point(holds),
+    }
+}
+
 /// Those of the sorted `runs` that overlap `span`, whole.
 pub(crate) fn overlapping(runs: &[Range<usize>], span: Range<usize>) -> &[Range<usize>] {
     if span.is_empty() {

@@ -84,6 +84,11 @@ impl Records {
     }
 
     #[inline]
+    pub fn at_or_after(&self, from: usize, position: usize) -> usize {
+        from + super::count_leading(&self.bounds[from + 1..], |&end| end <= position)
+    }
+
+    #[inline]
     pub fn name(&self, record: usize) -> &str {
         &self.names[self.name_bounds[record]..self.name_bounds[record + 1]]
     }

@@ -12,7 +12,7 @@ use super::command::Command;
 use super::table::{Table, count, probability, score, text};
 use super::{Declaration, Inputs, Monitor, MotifsNeeded, Preview, Replay, Report, SequencesNeeded, Study};
 use crate::analysis::control::InputAndControl;
-use crate::analysis::evaluate::{Evaluation, HitCounts, POSITION_BINS, rank};
+use crate::analysis::evaluate::{Evaluation, HitCounts, POSITION_BINS, Precision, rank};
 use crate::analysis::look_alikes::explain;
 use crate::error::bail;
 use crate::formats::jaspar_core;
@@ -74,8 +74,10 @@ impl Study for Evaluate {
         }
 
         let one_motif = progress.nested();
+        let precision = if inputs.is_library() { Precision::Rounded } else { Precision::Exact };
         let evaluate = |motif| {
-            let evaluation = Evaluation::new(&inputs.search(motif, &one_motif)?, &compared, &one_motif)?;
+            let search = inputs.search(motif, &one_motif)?;
+            let evaluation = Evaluation::with_precision(&search, &compared, precision, &one_motif)?;
             progress.advance(1).map(|()| evaluation)
         };
         let mut ranking = Ranking { evaluations: Vec::new(), compared: compared.clone() };

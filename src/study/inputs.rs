@@ -22,6 +22,8 @@ const MOST_HELD: usize = 25_000_000;
 const BYTES_PER_HELD_HIT: usize = 256;
 /// The hits of one motif that are held in any case, which take 3 MB.
 pub(super) const FEW_HITS: usize = 1 << 17;
+/// More motifs than this are a library.
+const MOST_OUTSIDE_A_LIBRARY: usize = 20;
 
 /// Motifs, sequences and settings. Copies share the large parts.
 #[derive(Clone)]
@@ -113,6 +115,20 @@ impl Inputs {
         self.motifs = fitting;
     }
 
+    /// Whether there are so many motifs that work which they can share pays.
+    pub(crate) fn is_library(&self) -> bool {
+        self.motifs.len() > MOST_OUTSIDE_A_LIBRARY
+    }
+
+    /// Makes the scans of a library quicker, if there is memory to spare.
+    fn prepare_for_scans(&self) {
+        let sequences = &self.data.sequences;
+        let has_room = || crate::memory::spare().is_none_or(|bytes| bytes > 2 * sequences.letters());
+        if self.is_library() && sequences.stripes().is_none() && has_room() {
+            sequences.prepare_for_many_scans();
+        }
+    }
+
     /// Applies the settings to `motif` and the sequences.
     pub(crate) fn setup(&self, motif: &Arc<Motif>, progress: &Progress) -> Result<Setup> {
         self.data.setup(motif, &self.settings, progress)
@@ -149,6 +165,7 @@ impl Inputs {
         match &self.scanned {
             Some(scanned) => Ok(scanned.clone()),
             None => {
+                self.prepare_for_scans();
                 let room = (self.data.sequences.letters() / 512).max(FEW_HITS);
                 self.search(motif, progress)?.run_for_output(room, progress).map(Arc::new)
             }

@@ -150,6 +150,18 @@ proptest! {
 }
 
 #[test]
+fn sequences_that_are_prepared_for_a_library_give_the_plain_hits() {
+    let random = &mut seeded(2);
+    for width in 1..=33 {
+        let ground = if width % 4 == 1 { Ground::Weights } else { Ground::Order(0) };
+        let (search, records) = scenario(ground, width, EDGES[0] + 300, random);
+        search.sequences.prepare_for_many_scans();
+        assert!(search.sequences.stripes().is_some());
+        assert_same_hits(&search, &records, random);
+    }
+}
+
+#[test]
 fn every_width_gives_the_plain_hits() {
     let random = &mut seeded(1);
     for width in 1..=200 {

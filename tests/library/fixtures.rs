@@ -54,7 +54,7 @@ pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
-/// Every instruction set that this machine runs.
+/// Every instruction set that this machine runs, and plain code without any.
 pub fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -62,7 +62,7 @@ pub fn levels() -> Vec<Level> {
         [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let others = [Some(Level::baseline())];
-    let mut levels: Vec<Level> = others.into_iter().flatten().chain([best]).collect();
+    let mut levels: Vec<Level> = others.into_iter().flatten().chain([best, Level::fallback()]).collect();
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }

@@ -22,6 +22,7 @@ mod sampler;
 mod sequences;
 mod shuffle;
 mod similarity;
+mod stripes;
 mod sweep;
 mod thinning;
 mod variants;

@@ -189,7 +189,7 @@ impl Writer {
     /// Appends the rows of `hits` to `out`, on this thread.
     pub fn push_rows(&self, found: &ScanResult, hits: &[Hit], out: &mut Vec<u8>) {
         let motif = found.search().model.motif();
-        let row_writer = RowWriter::new(self, motif);
+        let mut row_writer = RowWriter::new(self, motif, hits.len());
         let mut rows = found.rows();
 
         out.reserve(hits.len() * (BYTES_PER_ROW + motif.width()));
@@ -227,7 +227,7 @@ impl Writer {
     /// The rows of the sites with these `indices`, which are all of one motif.
     fn rows_of_sites(&self, sources: &[RowSource], sites: &[Site], indices: &[usize]) -> Vec<u8> {
         let source = &sources[sites[indices[0]].motif];
-        let row_writer = RowWriter::new(self, source.motif());
+        let mut row_writer = RowWriter::new(self, source.motif(), indices.len());
         let mut rows = source.rows();
         let mut text = Vec::with_capacity(indices.len() * (BYTES_PER_ROW + source.motif().width()));
         let mut also = Vec::new();

@@ -1,13 +1,20 @@
 //! One row of hits in each format, with names made safe for it.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
 
 use super::{BedName, Format, Writer};
 use crate::formats::numbers::{push_integer, push_probability, push_score};
 use crate::formats::tsv::{self, Cells};
-use crate::motif::Motif;
+use crate::motif::{Motif, Scores};
 use crate::scan::Row;
 use crate::sequence::Locus;
+
+/// The most sets of numbers whose text a [`RowWriter`] remembers.
+const MOST_REMEMBERED: usize = 512;
 
 impl Format {
     /// A name from a user's file, made safe for this format.
@@ -24,18 +31,28 @@ impl Format {
     }
 }
 
-/// Writes the rows of one motif, whose names are escaped once for all of them.
+/// Writes rows of one motif, whose names are escaped once for all of them. They must all go to one buffer.
 pub(super) struct RowWriter<'a> {
     writer: &'a Writer,
     motif_id: Cow<'a, str>,
     motif_name: Cow<'a, str>,
     bed_name: Cow<'a, str>,
     is_protein: bool,
+    /// A short motif has few words, so most rows have the numbers of an earlier one. These are by a hash of the score.
+    written: Vec<WrittenNumbers>,
+}
+
+/// The six numbers of a row, and where in the output their cells are.
+#[derive(Clone, Default)]
+struct WrittenNumbers {
+    bits: [u64; 6],
+    cells: Range<usize>,
 }
 
 impl<'a> RowWriter<'a> {
-    pub fn new(writer: &'a Writer, motif: &'a Motif) -> Self {
+    pub fn new(writer: &'a Writer, motif: &'a Motif, rows: usize) -> Self {
         Self {
+            written: vec![WrittenNumbers::default(); (rows / 2 + 1).next_power_of_two().min(MOST_REMEMBERED)],
             writer,
             motif_id: writer.format.escaped(&motif.id),
             motif_name: writer.format.escaped(&motif.name),
@@ -46,7 +63,7 @@ impl<'a> RowWriter<'a> {
 
     /// `also` names the other motifs of the site.
     #[inline]
-    pub fn push(&self, row: &Row<'_>, also: &[&str], out: &mut Vec<u8>) {
+    pub fn push(&mut self, row: &Row<'_>, also: &[&str], out: &mut Vec<u8>) {
         let sequence = self.writer.format.escaped(row.locus.sequence);
         match self.writer.format {
             Format::Tsv => self.push_table(row, &sequence, also, Cells::new(out)),
@@ -71,16 +88,9 @@ impl<'a> RowWriter<'a> {
     }
 
     #[inline]
-    fn push_table(&self, row: &Row<'_>, sequence: &str, also: &[&str], cells: Cells<'_>) {
-        let mut cells = self
-            .motif_and_locus(row, sequence, cells)
-            .verbatim(row.word)
-            .score(row.scores.score)
-            .score(row.scores.rel_score)
-            .score(row.scores.adj_score)
-            .score(row.scores.rel_adj_score)
-            .probability(row.p_value)
-            .probability(row.q_value);
+    fn push_table(&mut self, row: &Row<'_>, sequence: &str, also: &[&str], cells: Cells<'_>) {
+        let cells = self.motif_and_locus(row, sequence, cells).verbatim(row.word);
+        let mut cells = self.numbers(row, cells);
 
         let columns = self.writer.columns;
         if columns.region {
@@ -96,6 +106,24 @@ impl<'a> RowWriter<'a> {
             cells = cells.verbatim(self.joined(also).as_deref().unwrap_or("NA"));
         }
         cells.end();
+    }
+
+    #[inline(always)]
+    fn numbers<'o>(&mut self, row: &Row<'_>, cells: Cells<'o>) -> Cells<'o> {
+        let Scores { score, rel_score, adj_score, rel_adj_score } = row.scores;
+        let bits = [score, rel_score, adj_score, rel_adj_score, row.p_value, row.q_value].map(f64::to_bits);
+        let slot = FxBuildHasher.hash_one(adj_score.to_bits()) as usize & (self.written.len() - 1);
+        let earlier = &mut self.written[slot];
+        if earlier.bits == bits && !earlier.cells.is_empty() {
+            return cells.repeating(earlier.cells.clone());
+        }
+
+        let start = cells.position();
+        let cells = cells.score(score).score(rel_score).score(adj_score).score(rel_adj_score);
+        let cells = cells.probability(row.p_value).probability(row.q_value);
+        // The separator after the last cell may yet become the end of the row.
+        *earlier = WrittenNumbers { bits, cells: start..cells.position() - 1 };
+        cells
     }
 
     fn push_fimo(&self, row: &Row<'_>, sequence: &str, out: &mut Vec<u8>) {
