@@ -141,7 +141,7 @@ impl Search {
 
     /// A test of whether letters that need not be in the input reach the cutoff. They are a window after its context.
     pub(crate) fn hit_test(&self, model: Arc<Model>, progress: &Progress) -> Result<impl Fn(&[u8]) -> Result<bool>> {
-        let matcher = Matcher::new(self, model, self.settle(progress)?, self.width(), progress)?;
+        let matcher = Matcher::new(model, self.settle(progress)?, self.width(), progress)?;
         Ok(move |letters: &[u8]| matcher.is_hit(letters, progress))
     }
 

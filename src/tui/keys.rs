@@ -143,7 +143,7 @@ pub fn reference() -> String {
     for group in actions.chunk_by(|a, b| a.about().group == b.about().group) {
         let _ = write!(out, "\n## {}\n\n| Keys | Action | Name in `[keys]` |\n|---|---|---|\n", group[0].about().group);
         for &action in group {
-            let keys: Vec<String> = keymap.keys(action).map(|key| format!("`{key}`")).collect();
+            let keys: Vec<String> = keymap.keys(action).map(|key| format!("`{}`", key.replace('|', "\\|"))).collect();
             let label = action.about().label.replace('|', "\\|");
             let _ = writeln!(out, "| {} | {label} | `{action}` |", keys.join(" "));
         }

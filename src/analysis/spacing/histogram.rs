@@ -121,6 +121,7 @@ fn find_hits(partner: &Search, flanks: &Flanks, progress: &Progress) -> Result<V
     if flanks.sides.is_empty() {
         return Ok(Vec::new());
     }
+    flanks.sequences.prepare_for_many_scans();
     let in_flanks = Search {
         sequences: flanks.sequences.clone(),
         strands: flanks.strands,

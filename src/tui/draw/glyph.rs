@@ -87,7 +87,7 @@ impl Pen {
         let has_three_strokes_abreast = matches!(letter, 'M' | 'N' | 'W');
         // An even width keeps a stem in the middle of its letter.
         let pen_width = match width {
-            ..8 if !matches!(letter, 'A' | 'C' | 'T') => 1,
+            ..8 => 1,
             ..10 if has_three_strokes_abreast => 1,
             14.. if !has_three_strokes_abreast && height >= 8 => 4,
             _ => 2,

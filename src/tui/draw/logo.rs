@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 
 use super::areas::{take_bottom, take_left};
 use super::canvas::Canvas;
-use super::logo_stack::Stack;
+use super::logo_stack::{Stack, WIDEST_WITH_OWN_GAP};
 use crate::alphabet::Alphabet;
 use crate::motif::Motif;
 use crate::text::brief;
@@ -52,7 +52,7 @@ pub fn logo(canvas: &mut Canvas<'_>, mut area: Rect, motif: &Motif, pitch: u16, 
         logo_axis(canvas, axis, motif.alphabet);
     }
 
-    let width = if pitch > 2 { pitch - 1 } else { pitch };
+    let width = if pitch > WIDEST_WITH_OWN_GAP { pitch - 1 } else { pitch };
     for (position, letter) in motif.consensus().chars().enumerate() {
         let x = area.x.saturating_add((offset + position) as u16 * pitch);
         let mut place = Rect { x, width, ..area }.intersection(area);

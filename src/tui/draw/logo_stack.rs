@@ -12,8 +12,8 @@ use crate::alphabet::Alphabet;
 use crate::tui::theme::Theme;
 
 const STEPS_PER_CELL: usize = 2;
-/// A letter needs this many cells across to have a shape.
-const NARROWEST_SHAPE: u16 = 3;
+/// A stack of up to this many cells across leaves a pixel free, so that it needs no gap to the next.
+pub const WIDEST_WITH_OWN_GAP: u16 = 3;
 /// A lower letter is easier to read as type, if it has a cell to itself.
 const LOWEST_SHAPE: usize = 3;
 /// The top letter is the one to be read, so it counts as having lost this much more by rounding than it has.
@@ -52,13 +52,18 @@ impl Stack<'_> {
         if area.is_empty() {
             return;
         }
-        let has_shapes = area.width >= NARROWEST_SHAPE;
+        // Four letters can be told apart in two cells, but twenty cannot.
+        let has_shapes = area.width >= if self.alphabet.is_protein() { 3 } else { 2 };
+        let width = 2 * usize::from(area.width);
+        let inked = width - usize::from(area.width <= WIDEST_WITH_OWN_GAP);
         let mut steps = Vec::new();
         for band in self.bands(area.height) {
-            let width = 2 * usize::from(area.width);
             let rows =
-                if has_shapes { glyph(band.letter, width, band.steps) } else { vec![vec![true; width]; band.steps] };
-            steps.extend(rows.into_iter().rev().map(|pixels| Step { band, pixels }));
+                if has_shapes { glyph(band.letter, inked, band.steps) } else { vec![vec![true; width]; band.steps] };
+            for mut pixels in rows.into_iter().rev() {
+                pixels.resize(width, false);
+                steps.push(Step { band, pixels });
+            }
         }
 
         // The top letter may be written above the cell that its lower half lies in.
@@ -209,7 +214,7 @@ mod tests {
         assert_eq!(drawn(stack, 1, 3), ["T", "T", "T"]);
 
         let stack = Stack { alphabet: Alphabet::Dna, heights: &[0.0, 0.5, 0.0, 1.0], consensus: 'T' };
-        assert_eq!(drawn(stack, 3, 4), ["   ", "▀█▀", " █ ", " C "]);
+        assert_eq!(drawn(stack, 5, 4), ["     ", "▀▀█▀▀", "  █  ", "  C  "]);
     }
 
     #[test]

@@ -20,6 +20,7 @@ pub fn export_menu(of_view: Vec<Export>, subject: Option<&str>, snapshot: &Snaps
     exports.extend(matrix::Format::iter().map(|format| matrix_export(format, Stage::Counts, snapshot.clone())));
     exports.push(matrix_export(matrix::Format::Svg, Stage::Probabilities, snapshot.clone()));
     exports.extend(background::Format::iter().map(|format| background_export(format, snapshot.clone())));
+    exports.push(Export::packed_session(snapshot.clone()));
 
     let item = |(index, export): (usize, Export)| {
         let label = export.label.clone();

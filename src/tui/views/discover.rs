@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 use strum::IntoEnumIterator;
 
 use super::cursor::Cursor;
@@ -236,6 +237,11 @@ impl View for DiscoverView {
             Some(_) => self.draw_motifs(canvas, area, discoveries, scene),
             None => self.draw_best_so_far(canvas, area, discoveries),
         });
+    }
+
+    /// The hits of the motif on show have nothing to do with new motifs.
+    fn facts(&self, _: &Canvas<'_>) -> Option<Vec<Line<'static>>> {
+        Some(Vec::new())
     }
 
     fn hints(&self) -> Vec<Hint> {

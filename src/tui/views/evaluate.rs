@@ -1,6 +1,7 @@
 //! The motif on show against a control, beside the pinned baseline.
 
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 
 use super::study_lane::StudyLane;
 use super::view::View;
@@ -25,19 +26,33 @@ pub struct EvaluateView {
 
 struct Measure {
     name: &'static str,
+    /// What it says, for a reader who does not know its name.
+    meaning: &'static str,
     /// `None` where the input does not support it.
     text: fn(&Evaluation) -> Option<String>,
 }
 
 const MEASURES: [Measure; 8] = [
-    Measure { name: "AUROC", text: |one| one.auroc.map(|area| format!("{area:.4}")) },
-    Measure { name: "sequences with a hit", text: |one| one.auroc.map(|_| share_with_hit(&one.input)) },
-    Measure { name: "controls with a hit", text: |one| one.auroc.map(|_| share_with_hit(&one.control)) },
-    Measure { name: "hits", text: |one| one.auroc.is_none().then(|| grouped(one.input.hits)) },
-    Measure { name: "hits in the control", text: |one| one.auroc.is_none().then(|| grouped(one.control.hits)) },
-    Measure { name: "enrichment", text: |one| Some(format!("{}×", brief(one.enrichment, 3))) },
-    Measure { name: "p-value", text: |one| one.p_value().map(chance) },
-    Measure { name: "centrality p", text: |one| one.centrality_p.map(chance) },
+    Measure {
+        name: "AUROC",
+        meaning: "0.5 is chance, 1 perfect",
+        text: |one| one.auroc.map(|area| format!("{area:.4}")),
+    },
+    Measure { name: "sequences with a hit", meaning: "", text: |one| one.auroc.map(|_| share_with_hit(&one.input)) },
+    Measure { name: "controls with a hit", meaning: "", text: |one| one.auroc.map(|_| share_with_hit(&one.control)) },
+    Measure { name: "hits", meaning: "", text: |one| one.auroc.is_none().then(|| grouped(one.input.hits)) },
+    Measure {
+        name: "hits in the control",
+        meaning: "",
+        text: |one| one.auroc.is_none().then(|| grouped(one.control.hits)),
+    },
+    Measure {
+        name: "enrichment",
+        meaning: "as often as in controls",
+        text: |one| Some(format!("{}×", brief(one.enrichment, 3))),
+    },
+    Measure { name: "p-value", meaning: "of this excess by chance", text: |one| one.p_value().map(chance) },
+    Measure { name: "centrality p", meaning: "of hits lying so central", text: |one| one.centrality_p.map(chance) },
 ];
 
 fn share_with_hit(counts: &HitCounts) -> String {
@@ -60,12 +75,21 @@ impl EvaluateView {
         if baseline.is_some() {
             canvas.line(&mut area, canvas.quiet(format!("{:>35}{:>14}", "now", "baseline")));
         }
-        for Measure { name, text } in MEASURES {
+        for Measure { name, meaning, text } in MEASURES {
             let Some(now) = text(evaluation) else { continue };
-            let pinned = baseline.and_then(text).unwrap_or_default();
-            let spans =
-                vec![format!("{name:21}").into(), canvas.heading(format!("{now:>14}")), format!("{pinned:>14}").into()];
-            canvas.line(&mut area, spans);
+            let mut line = match baseline {
+                Some(baseline) => {
+                    let pinned = format!("{:>14}", text(baseline).unwrap_or_default());
+                    Line::from(vec![format!("{name:21}").into(), canvas.heading(format!("{now:>14}")), pinned.into()])
+                }
+                // Without a second column, the values stand left to make room for their meanings.
+                None if meaning.is_empty() => Line::from(vec![format!("{name:21}").into(), canvas.heading(now)]),
+                None => Line::from(vec![format!("{name:13}").into(), canvas.heading(format!("{now:9}"))]),
+            };
+            if line.width() + meaning.len() + 2 <= area.width.into() {
+                line.push_span(canvas.quiet(format!("  {meaning}")));
+            }
+            canvas.line(&mut area, line);
         }
         if let Some(obstacle) = ranking.compared.obstacle {
             canvas.line(&mut area, "");

@@ -74,7 +74,7 @@ impl SiteAlleles {
         let alphabet = self.model.alphabet();
         let pitch = usize::from(pitch);
         // The logo centres its letters in all but the last column of their room.
-        let indent = if pitch > 2 { (pitch - 1) / 2 } else { pitch / 2 };
+        let indent = if pitch > 3 { (pitch - 1) / 2 } else { pitch / 2 };
         for (label, allele) in LABELS.into_iter().zip(self.pair.both()) {
             let mut letters = Line::from(canvas.quiet(format!("{label:0$}", LABEL_WIDTH.into())));
             let mut numbers = Line::from(canvas.quiet(format!("{:1$}", "adds", LABEL_WIDTH.into())));
