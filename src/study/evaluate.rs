@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::io::Write;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ use crate::{Progress, Result};
 
 /// A long ranking is shown this many times as it grows.
 const PREVIEWS: usize = 20;
+/// A ranking that ends sooner is shown only whole, because its parts would only make the screen flicker.
+const FIRST_PREVIEW: Duration = Duration::from_millis(400);
 
 /// Rank known motifs by their enrichment in your sequences
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
@@ -83,13 +86,16 @@ impl Study for Evaluate {
         let mut ranking = Ranking { evaluations: Vec::new(), compared: compared.clone() };
         let group_size = (inputs.motifs.len() / PREVIEWS).max(rayon::current_num_threads());
         progress.start(inputs.motifs.len());
+        let started = Instant::now();
         for group in inputs.motifs.chunks(group_size) {
             ranking.evaluations.extend(group.par_iter().with_max_len(1).map(evaluate).collect::<Result<Vec<_>>>()?);
-            rank(&mut ranking.evaluations);
-            if ranking.evaluations.len() < inputs.motifs.len() {
-                preview(ranking.clone());
+            if ranking.evaluations.len() < inputs.motifs.len() && started.elapsed() > FIRST_PREVIEW {
+                let mut so_far = ranking.clone();
+                rank(&mut so_far.evaluations);
+                preview(so_far);
             }
         }
+        rank(&mut ranking.evaluations);
         explain(&mut ranking.evaluations, &compared, |motif| inputs.search(motif, &one_motif), &one_motif)?;
         if let Some(verdict) = ranking.verdict() {
             monitor.account(format!("verdict: {verdict}"));
