@@ -7,6 +7,7 @@ mod batch;
 mod discovery;
 mod extremes;
 mod inputs;
+mod libraries;
 mod measure;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/app/pty.rs"]
@@ -22,6 +23,7 @@ fn main() {
         ("rescan", rescan::all),
         ("files", batch::file_to_file),
         ("library", batch::library),
+        ("homer", libraries::beside_homer),
         ("discovery", discovery::beside_homer),
         ("similar", similar::beside_memelite),
         ("variants", variants::all),

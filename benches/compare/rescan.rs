@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use motifdeck::Progress;
 use motifdeck::alphabet::Alphabet;
 use motifdeck::formats::sequences::Reader;
 use motifdeck::motif::Motif;
-use motifdeck::scan::{Cutoff, ScanResult};
+use motifdeck::scan::{Cutoff, ScanResult, Search};
 use motifdeck::session::{Data, Setting, Settings};
 use motifdeck::text::grouped;
 
@@ -34,10 +35,24 @@ pub fn all() {
     compare("ecoli.fa", &every(5, 1), 1e-4, "lightmotif");
     compare("chrX.fa", &every(100, 0), 1e-4, "moods");
     compare("proteins.fa", &[walker_a], 1e-4, "lightmotif");
+
+    // Many clusters have AVX2 and nothing wider. It is what lightmotif uses in any case.
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2().map(Level::Avx2) {
+        compare_on(avx2, "chrX.fa with AVX2", &every(20, 0), 1e-4, "lightmotif");
+        compare_on(avx2, "plasmodium.fa with AVX2", &every(20, 3), 1e-4, "lightmotif");
+        compare_on(avx2, "ecoli.fa with AVX2", &every(5, 1), 1e-4, "lightmotif");
+    }
+}
+
+fn compare(input: &str, motifs: &[Arc<Motif>], p_value: f64, peer: &str) {
+    compare_on(Level::new(), input, motifs, p_value, peer);
 }
 
 /// motifdeck starts from the counts and gives p- and q-values. The peer is handed the finished PSSM and threshold.
-fn compare(input: &str, motifs: &[Arc<Motif>], p_value: f64, peer: &str) {
+/// `work` starts with the name of the input.
+fn compare_on(level: Level, work: &str, motifs: &[Arc<Motif>], p_value: f64, peer: &str) {
+    let input = work.split(' ').next().unwrap();
     let (progress, mut settings) =
         (&Progress::default(), Settings { cutoff: Cutoff::P(p_value), ..Settings::default() });
     Setting::Background
@@ -46,7 +61,8 @@ fn compare(input: &str, motifs: &[Arc<Motif>], p_value: f64, peer: &str) {
         .unwrap();
     let data = load(input);
     let scan = |motif: &Arc<Motif>, settings: &Settings| {
-        data.setup(motif, settings, progress).unwrap().search.run(usize::MAX, progress).unwrap()
+        let search = data.setup(motif, settings, progress).unwrap().search;
+        Search { level, ..search }.run(usize::MAX, progress).unwrap()
     };
     let ours = |motif: &Arc<Motif>| {
         let seconds = best(|| timed(|| scan(motif, &settings)).0);
@@ -73,7 +89,7 @@ fn compare(input: &str, motifs: &[Arc<Motif>], p_value: f64, peer: &str) {
     let equal = results.iter().zip(&theirs).filter(|(ours, theirs)| ours.2.count == theirs.1).count();
     let worst = &results[ratios.iter().position(|&value| value == quantile(&ratios, 0.0)).unwrap()].2;
     row(&[
-        format!("{input}, p = {p_value:e}"),
+        format!("{work}, p = {p_value:e}"),
         results.len().to_string(),
         peer.to_owned(),
         median(results.iter().map(|ours| ours.0).collect()),

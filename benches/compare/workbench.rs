@@ -93,6 +93,17 @@ pub fn responses() {
     report("Typed letter to the sites that came and went, 1,019 motifs", &typed_letters(&mut terminal, pause));
     terminal.hang_up();
 
+    let mut terminal = opened(&format!("jaspar:MA0139.2 {}", inputs::peaks(5000)));
+    terminal.expect("L", "Rank which library");
+    terminal.expect("vertebrates\r", "of 1,019 enriched");
+    let is_ranked = |screen: &vt100::Screen| {
+        !screen.cell(5, 32).unwrap().dim()
+            && screen.contents().contains("of 1,019 enriched")
+            && screen.contents().contains("scanned in")
+    };
+    report("Key to the library view, 1,019 motifs on 5,000 peaks", &steps(&mut terminal, pause, is_ranked));
+    terminal.hang_up();
+
     let mut terminal = start("jaspar:vertebrates --variants CTGGGAGGGCCCGGA[G/A]GGGGCTGGGCCGGGG");
     terminal.wait_for("a random letter");
     report("Key to the effects of a variant, 1,019 motifs", &steps(&mut terminal, pause, has_new_sites));
