@@ -1,6 +1,7 @@
 //! The command line. Most commands are studies, and follow from their declarations.
 
 mod batch;
+mod check;
 mod console;
 mod help;
 mod manual;

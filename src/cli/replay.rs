@@ -7,18 +7,19 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::batch::Batch;
+use super::check;
 use super::console::usage_error;
 use super::setting_flags::{self, GivenSettings, Unused};
 use crate::error::bail;
 use crate::formats::hits::Format;
 use crate::formats::motif_source;
 use crate::session::Document;
-use crate::session_file::{ResultDigest, Session};
+use crate::session_file::Session;
 use crate::study::registry::{self, REPLAYS, ReplayEntry};
 use crate::study::{
     Declaration, Inputs, ListHits, MotifsNeeded, RowOrder, Scan, ScoreVariants, SequencesNeeded, Study, one_of, scan,
 };
-use crate::text::{counted, printable};
+use crate::text::printable;
 use crate::{Error, Result};
 
 pub const NAME: &str = "run";
@@ -163,28 +164,14 @@ impl Flags {
     }
 
     /// `faults` are those found so far.
-    fn check(&self, mut session: Session, inputs: &Inputs, mut faults: Vec<String>, batch: &Batch) -> Result<()> {
-        let saved = session.result.take();
-        let now = scan::record_result(&mut session, inputs, &batch.monitor())?;
-        faults.extend(difference(saved.as_ref(), &now));
+    fn check(&self, session: Session, inputs: &Inputs, mut faults: Vec<String>, batch: &Batch) -> Result<()> {
+        let found = check::verdict(session, inputs, &batch.monitor())?;
+        faults.extend(found.faults);
         if faults.is_empty() {
-            let hits = counted(now.hits, if inputs.settings.variants.is_some() { "effect" } else { "hit" });
-            return batch.print(format!("ok: the inputs are unchanged and give the saved result, {hits}\n").as_bytes());
+            return batch.print(found.approval.as_bytes());
         }
         let verdict: String = faults.iter().map(|fault| format!("failed: {}\n", printable(fault))).collect();
         batch.print(verdict.as_bytes())?;
         bail!("{} does not replay as it was saved: {}", self.session.display(), faults.join("; "))
     }
-}
-
-fn difference(saved: Option<&ResultDigest>, now: &ResultDigest) -> Option<String> {
-    let hits = counted(now.hits, "hit");
-    Some(match saved {
-        Some(saved) if saved == now => return None,
-        Some(saved) if saved.hits == now.hits => {
-            format!("the result differs: still {hits}, but their rows have another digest")
-        }
-        Some(saved) => format!("the result differs: {hits} now, {} when saved", saved.hits),
-        None => "the session holds no result to compare with".to_owned(),
-    })
 }

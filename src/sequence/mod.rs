@@ -1,6 +1,8 @@
 //! Sequences in memory: all records end to end, with their names and known stretches beside them.
 
 mod builder;
+#[cfg(feature = "app")]
+mod checksum;
 mod composition;
 mod genome;
 mod place;

@@ -316,6 +316,12 @@ impl Data {
         self.controls.newest().map(|compared| compared.kind)
     }
 
+    /// Whether [`Data::hash`] would answer without reading the file.
+    #[cfg(feature = "app")]
+    pub(crate) fn knows_hash(&self, path: &Path) -> bool {
+        self.hashes.knows(&path.to_owned())
+    }
+
     /// The SHA-256 of an input as it was when it was loaded.
     pub fn hash(&self, path: &Path, progress: &Progress) -> Result<String> {
         self.hashes.get_or(path.to_owned(), || {

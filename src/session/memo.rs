@@ -31,6 +31,11 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         Ok(value)
     }
 
+    #[cfg(feature = "app")]
+    pub fn knows(&self, key: &K) -> bool {
+        self.entries().iter().any(|(known, _)| known == key)
+    }
+
     /// The value that was worked out last.
     pub fn newest(&self) -> Option<V> {
         self.entries().first().map(|(_, value)| value.clone())

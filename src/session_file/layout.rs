@@ -30,6 +30,7 @@ pub(super) struct File {
     pub input: Vec<SavedInput>,
     pub background: Option<SavedBackground>,
     pub result: Option<ResultDigest>,
+    pub spot_check: Option<SpotCheck>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mark: Vec<SavedMark>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -81,6 +82,24 @@ pub struct ResultDigest {
     /// The number of hits, or of effects in a session of variants.
     pub hits: usize,
     /// The SHA-256 of the output.
+    pub sha256: String,
+}
+
+/// What stands in for a [`ResultDigest`] that was not ready when the workbench was left.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpotCheck {
+    /// The SHA-256 of all motifs and settings.
+    pub setup_sha256: String,
+    /// The CRC-32 of all sequences that are scanned.
+    pub sequences_crc32: String,
+    /// The number of motifs that the sample was scanned for.
+    pub motifs: usize,
+    /// The number of letters in the sample.
+    pub letters: usize,
+    /// The number of hits in the sample.
+    pub hits: usize,
+    /// The SHA-256 of their rows.
     pub sha256: String,
 }
 

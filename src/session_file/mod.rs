@@ -15,5 +15,5 @@ mod read;
 mod session;
 mod write;
 
-pub use layout::{FORMAT, ResultDigest, SavedView};
+pub use layout::{FORMAT, ResultDigest, SavedView, SpotCheck};
 pub use session::Session;

@@ -98,6 +98,7 @@ impl<'a> Source<'a> {
             hashes: hashes.collect(),
             background: file.background,
             result: file.result,
+            spot_check: file.spot_check,
             view,
             previous: self.baseline(file.previous, "previous")?,
             studies: file.study,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::layout::{ResultDigest, SavedBackground, SavedView};
+use super::layout::{ResultDigest, SavedBackground, SavedView, SpotCheck};
 use crate::formats::files::PackedFile;
 use crate::formats::{files, hits};
 use crate::session::{BackgroundChoice, Baseline, Data, Document, InputFile, Role, Settings, Setup};
@@ -25,6 +25,8 @@ pub struct Session {
     pub hashes: BTreeMap<PathBuf, String>,
     /// What `run` printed, if that is known.
     pub result: Option<ResultDigest>,
+    /// What can be checked while `result` is not known.
+    pub spot_check: Option<SpotCheck>,
     /// What the workbench was showing.
     pub view: SavedView,
     /// The matrix and settings before the last change, which changes are counted from unless a baseline is pinned.
@@ -139,6 +141,21 @@ impl Session {
         }
         self.hashes = hashes;
         Ok(())
+    }
+
+    /// The hashes of those inputs that `data` knows already, or that are small enough to be read at once.
+    #[cfg(feature = "app")]
+    pub(crate) fn quick_hashes(&self, data: &Data, progress: &Progress) -> Result<BTreeMap<PathBuf, String>> {
+        let mut hashes = BTreeMap::new();
+        let mut bytes_left: u64 = 32 << 20;
+        for path in self.document.request(None).paths() {
+            let bytes = if data.knows_hash(path) { 0 } else { path.metadata().map_or(0, |metadata| metadata.len()) };
+            if bytes <= bytes_left {
+                bytes_left -= bytes;
+                hashes.insert(path.to_owned(), data.hash(path, progress)?);
+            }
+        }
+        Ok(hashes)
     }
 
     /// The inputs of `data` that are not what they were when the session was saved.

@@ -91,6 +91,7 @@ impl Session {
             discovery: self.discovery.as_ref().map(|asked| saved_discovery(asked, document)),
             background: self.background,
             result: self.result,
+            spot_check: self.spot_check,
             view: Some(self.view).filter(|view| *view != SavedView::default()),
             study: self.studies,
             packed: Vec::new(),

@@ -83,6 +83,7 @@ fn load(document: &Document, progress: &Progress) -> Result<Data> {
 fn result_of(session: &mut Session, data: Arc<Data>, progress: &Progress) -> Result<Option<ResultDigest>> {
     let inputs = Inputs::new(session.document.read_motifs()?, data, session.document.settings.clone());
     session.result = None;
+    session.spot_check = None;
     if inputs.motifs.is_empty() || !inputs.data.has_letters() && inputs.settings.variants.is_none() {
         return Ok(None);
     }

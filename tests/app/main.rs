@@ -22,6 +22,7 @@ mod screens;
 mod sessions;
 mod settings_pane;
 mod shown;
+mod spot_checks;
 mod storage;
 mod studies;
 mod support;

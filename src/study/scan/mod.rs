@@ -4,6 +4,8 @@ mod layout;
 pub(super) mod merging;
 mod saving;
 mod sorter;
+#[cfg(feature = "app")]
+mod spot_check;
 mod tally;
 
 use std::io::Write;
@@ -16,6 +18,8 @@ use self::merging::{Merger, folds_motifs};
 #[cfg(feature = "app")]
 pub(crate) use self::saving::record_result;
 pub use self::sorter::RowOrder;
+#[cfg(feature = "app")]
+pub(crate) use self::spot_check::{is_no_larger_than_a_spot_check, spot_check};
 use self::tally::Tally;
 use super::command::{Command, Given, one_of};
 use super::inputs::FEW_HITS;

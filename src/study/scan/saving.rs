@@ -41,6 +41,7 @@ impl ScanReport {
 fn record(session: &mut Session, digest: ResultDigest, inputs: &Inputs, monitor: &Monitor<'_>) -> Result<ResultDigest> {
     session.record_background(Some(&inputs.setup(&inputs.motifs[0], monitor.progress)?));
     session.result = Some(digest.clone());
+    session.spot_check = None;
     Ok(digest)
 }
 

@@ -59,22 +59,59 @@ impl Snapshot {
         S::from_session(&self.session)?.run(&inputs, monitor, &|_| {})
     }
 
-    /// Adds the inputs' hashes and the digest of the result to the session.
-    pub(super) fn add_result(&mut self, progress: &Progress) -> Result<()> {
-        // The hashes are worth recording even if a matrix is not valid.
+    /// Adds the inputs' hashes and the digest of the result to the session. Those can take minutes, so `write` is given
+    /// the session whenever more of it can be checked.
+    pub(super) fn add_result(&mut self, progress: &Progress, write: &dyn Fn(&Session)) -> Result<()> {
         let motifs = self.session.document.read_motifs();
         let data = self.data(motifs.as_ref().ok().and_then(|motifs| motifs.first()), progress)?;
-        self.session.record_hashes(&data, progress)?;
+        let settings = self.session.document.settings.clone();
+        let inputs = Inputs::new(motifs.clone().unwrap_or_default(), data, settings);
+        let has_result = !inputs.motifs.is_empty() && (inputs.data.has_letters() || inputs.settings.variants.is_some());
 
-        let inputs = Inputs::new(motifs?, data, self.session.document.settings.clone());
-        match inputs.motifs.first() {
-            Some(_) if inputs.data.has_letters() || inputs.settings.variants.is_some() => {
+        // Whatever stops a spot check stops the steps after it too, and is reported there.
+        let is_spot_checked = has_result && self.add_spot_check(&inputs, progress).unwrap_or(false);
+        if is_spot_checked {
+            write(&self.session);
+        }
+
+        // The hashes are worth recording even if a matrix is not valid.
+        let earlier_hashes = self.session.hashes.clone();
+        self.session.record_hashes(&inputs.data, progress)?;
+        if has_result && self.session.hashes != earlier_hashes {
+            // An earlier result was of other inputs.
+            self.session.result = None;
+            if is_spot_checked || self.add_spot_check(&inputs, progress).unwrap_or(false) {
+                write(&self.session);
+            }
+        }
+
+        match motifs?.first() {
+            Some(_) if has_result => {
                 at_leisure(|| scan::record_result(&mut self.session, &inputs, &Monitor::silent(progress)))?;
             }
             Some(motif) => self.session.record_background(Some(&inputs.setup(motif, progress)?)),
             None => self.session.record_background(None),
         }
         Ok(())
+    }
+
+    /// Returns whether it added one. None is needed if the whole result is as quick, or the earlier one still applies.
+    fn add_spot_check(&mut self, inputs: &Inputs, progress: &Progress) -> Result<bool> {
+        let session = &mut self.session;
+        let hashes = session.quick_hashes(&inputs.data, progress)?;
+        let is_all_hashed = inputs.data.request().paths().all(|path| hashes.contains_key(path));
+        let is_quick = is_all_hashed && scan::is_no_larger_than_a_spot_check(inputs);
+        let has_same_inputs = hashes.iter().all(|(path, hash)| session.hashes.get(path) == Some(hash));
+        if is_quick || (session.result.is_some() && has_same_inputs) || inputs.data.changed_file().is_some() {
+            return Ok(false);
+        }
+
+        let spot_check = at_leisure(|| scan::spot_check(session, inputs, progress))?;
+        session.spot_check = Some(spot_check);
+        session.result = None;
+        session.hashes = hashes;
+        session.record_background(inputs.setup(&inputs.motifs[0], progress).ok().as_ref());
+        Ok(true)
     }
 }
 

@@ -145,6 +145,7 @@ impl State {
         let may_gain_columns = std::mem::take(&mut session.has_format_1_columns) && (has_regions || is_bed);
         if may_gain_columns || !self.document.scans_like(&session.document) {
             session.result = None;
+            session.spot_check = None;
             session.record_background(None);
         }
         session.document = self.document.clone();

@@ -204,6 +204,6 @@ impl Storage {
 
     /// Whether quitting now would cut a file short of what was asked for.
     fn is_writing(&self) -> bool {
-        self.saves.is_busy() || self.tasks.iter().any(|task| task.kind == TaskKind::Exporting)
+        self.saves.is_writing() || self.tasks.iter().any(|task| task.kind == TaskKind::Exporting)
     }
 }

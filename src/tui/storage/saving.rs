@@ -14,15 +14,15 @@ use crate::tui::dialogs::{FilePicker, Question};
 use crate::tui::files::{AutosaveState, Export, SaveEvent, Snapshot};
 use crate::tui::state::{SessionFile, State, Tone};
 
-/// When the terminal is lost, a save whose work is on disk gets this long to add its digest.
-const LAST_DIGEST_WAIT: Duration = Duration::from_secs(2);
+/// When the workbench ends, a save whose work is on disk gets at most this long to add a digest or a spot check.
+const LAST_DIGEST_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quitting {
     No,
     /// Once the save that the user is being asked about has been made.
     AfterSave,
-    /// Once saves and exports have ended.
+    /// Once exports and the work of every save are on disk.
     WhenWritten,
 }
 
@@ -167,7 +167,7 @@ impl Storage {
         // The autosave's failure is reported when the last one is written.
         let _ = self.saves.flush();
         self.follow_saves(context);
-        while self.saves.is_busy() && !self.is_quitting() && Instant::now() < deadline {
+        while self.saves.is_worth_waiting_for() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(2));
             self.follow_saves(context);
         }

@@ -2,6 +2,7 @@
 //!
 //! One thread writes them all, in the order in which they were asked for, and nothing cancels a write. A save puts
 //! the work on disk first. Its digest can take minutes, so it is worked out beside the queue and added afterwards.
+//! Until then the file holds a spot check, so that a quit need not wait.
 
 mod orders;
 mod writer;
@@ -23,6 +24,8 @@ use crate::{Error, Progress, Result};
 
 /// When memory has run out, the writer may be stuck too.
 const RESCUE_WAIT: Duration = Duration::from_secs(5);
+/// A digest that is not ready this long after its save began is not worth holding up a quit for.
+const QUICK_DIGEST: Duration = Duration::from_millis(600);
 
 /// What came of a save or an autosave. `is_open` says whether it was of the session that is open now.
 pub enum SaveEvent {
@@ -51,12 +54,21 @@ pub enum SaveEvent {
     AutosaveRecovered,
 }
 
+/// How much of a save is on disk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum OnDisk {
+    Nothing,
+    Work,
+    SpotCheck,
+}
+
 /// A save that has not ended.
 struct RunningSave {
     number: u64,
     path: PathBuf,
     document: Document,
     is_open: bool,
+    on_disk: OnDisk,
     /// Of the digest alone.
     progress: Progress,
     started: Instant,
@@ -100,6 +112,7 @@ impl SaveQueue {
             path: request.path.clone(),
             document: request.snapshot.session.document.clone(),
             is_open: true,
+            on_disk: OnDisk::Nothing,
             progress: progress.clone(),
             started: Instant::now(),
         });
@@ -141,8 +154,13 @@ impl SaveQueue {
             News::AutosaveFailed(error) => Some(SaveEvent::AutosaveFailed(error)),
             News::AutosaveRecovered => Some(SaveEvent::AutosaveRecovered),
             News::Written { number, session } => {
-                let save = self.running.iter().find(|save| save.number == number)?;
+                let save = self.running.iter_mut().find(|save| save.number == number)?;
+                save.on_disk = OnDisk::Work;
                 Some(SaveEvent::Written { path: save.path.clone(), session, is_open: save.is_open })
+            }
+            News::SpotChecked { number } => {
+                self.running.iter_mut().find(|save| save.number == number)?.on_disk = OnDisk::SpotCheck;
+                None
             }
             News::Finished { number, how } => {
                 let index = self.running.iter().position(|save| save.number == number)?;
@@ -159,8 +177,14 @@ impl SaveQueue {
         }
     }
 
-    pub fn is_busy(&self) -> bool {
-        !self.running.is_empty()
+    /// Whether the work of a save is not yet on disk.
+    pub fn is_writing(&self) -> bool {
+        self.running.iter().any(|save| save.on_disk == OnDisk::Nothing)
+    }
+
+    /// Whether waiting a moment would let more of a save be checked.
+    pub fn is_worth_waiting_for(&self) -> bool {
+        self.running.iter().any(|save| save.on_disk != OnDisk::SpotCheck || save.started.elapsed() < QUICK_DIGEST)
     }
 
     /// Whether a save of `document` is under way.

@@ -17,26 +17,25 @@ pub struct SaveRequest {
 
 pub(super) enum Order {
     Save { number: u64, request: Box<SaveRequest>, progress: Progress },
-    AddResult(Box<Digested>),
+    AddSpotCheck(Box<Digested>),
+    AddResult { digested: Box<Digested>, outcome: Result<()> },
     Autosave(Box<AutosaveState>),
     Switch { state: Box<AutosaveState>, seen: Vec<String>, resumed: Option<Slot> },
     Flush(Sender<Result<()>>),
     Stop,
 }
 
-/// A saved session whose digest has been worked out, or has failed.
+/// A saved session with as much of its digest as has been worked out.
 pub(super) struct Digested {
     pub number: u64,
     pub path: PathBuf,
-    /// The fingerprint of the file as the save left it.
-    pub written: String,
     pub session: Session,
-    pub outcome: Result<()>,
     pub progress: Progress,
 }
 
 pub(super) enum News {
     Written { number: u64, session: Box<Session> },
+    SpotChecked { number: u64 },
     Finished { number: u64, how: Finished },
     AutosaveFailed(Error),
     AutosaveRecovered,

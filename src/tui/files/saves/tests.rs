@@ -42,7 +42,7 @@ impl Rig {
 
     fn events_until_idle(&mut self) -> Vec<SaveEvent> {
         let mut events = self.queue.events();
-        while self.queue.is_busy() {
+        while self.queue.activity().is_some() {
             self.wakes.recv().unwrap();
             events.extend(self.queue.events());
         }
@@ -170,4 +170,42 @@ fn a_resumed_state_knows_its_own_saves_from_someone_elses() {
 
     edit(&rig.path("s.toml"), "\"saved\"", "\"theirs\"");
     assert!(resume(&rig.slot()).unwrap().warning.unwrap().contains("has been changed since"));
+}
+
+/// Too many motifs for the whole result to be as quick as a spot check, and a file too large to hash at once.
+fn large_snapshot(rig: &Rig) -> Snapshot {
+    let padding = " ".repeat(33 << 20);
+    std::fs::write(rig.path("large.fa"), format!(">a {padding}\n{}\n", "TTCACGTGTT".repeat(50))).unwrap();
+    let mut session = session("large");
+    let motif = |number| Arc::new(Entry { id: format!("m{number}"), ..Entry::clone(&session.document.motifs[0]) });
+    session.document.motifs = Arc::new((0..20).map(motif).collect());
+    session.document.inputs = vec![rig.path("large.fa")];
+    Snapshot { session, loader: rig.loader.clone(), ..Snapshot::default() }
+}
+
+#[test]
+fn a_spot_check_comes_before_a_large_files_hash_and_the_whole_result_replaces_it() {
+    let rig = Rig::new();
+    let mut snapshot = large_snapshot(&rig);
+    let versions = std::cell::RefCell::new(Vec::new());
+    snapshot.add_result(&Progress::default(), &|session| versions.borrow_mut().push(session.clone())).unwrap();
+
+    let [first, second] = &versions.into_inner()[..] else { panic!("two versions come before the last") };
+    // Every third of the 20 motifs has 51 sites on both strands.
+    assert_eq!(first.spot_check.as_ref().map(|check| (check.motifs, check.letters, check.hits)), Some((7, 510, 714)));
+    assert_eq!((first.hashes.len(), second.hashes.len()), (0, 1));
+    assert_eq!((&first.result, &second.result, &second.spot_check), (&None, &None, &first.spot_check));
+    assert_eq!((snapshot.session.result.unwrap().hits, snapshot.session.spot_check), (2040, None));
+}
+
+#[test]
+fn a_save_that_writes_spot_checks_ends_with_the_whole_result_and_keeps_it_from_then_on() {
+    let mut rig = Rig::new();
+    let mut snapshot = large_snapshot(&rig);
+    rig.queue.save(SaveRequest { snapshot: snapshot.clone(), path: rig.path("s.toml"), overwrite: false });
+    assert!(matches!(rig.events_until_idle().last(), Some(SaveEvent::Completed { remark: None, .. })));
+    snapshot.session = rig.read("s.toml");
+    assert!(snapshot.session.result.is_some() && snapshot.session.spot_check.is_none());
+
+    snapshot.add_result(&Progress::default(), &|_| panic!("the earlier result still applies")).unwrap();
 }

@@ -18,8 +18,8 @@ use crate::{Error, Progress, Result};
 const AUTOSAVE_PAUSE: Duration = Duration::from_millis(150);
 /// The pause after an autosave that failed.
 const RETRY_PAUSE: Duration = Duration::from_millis(1000);
-/// The versions of each file that are remembered. A save writes two, and may be cut off before either.
-const FINGERPRINTS_KEPT: usize = 6;
+/// The versions of each file that are remembered. A save writes up to four, and may be cut off before any.
+const FINGERPRINTS_KEPT: usize = 12;
 
 pub(super) struct Writer {
     own_orders: Sender<Order>,
@@ -27,6 +27,8 @@ pub(super) struct Writer {
     waker: Waker,
     /// The fingerprints of what this workbench has read from or written to each session file, oldest first.
     seen: BTreeMap<PathBuf, Vec<String>>,
+    /// The fingerprint of what each save that has not ended last wrote, by its number.
+    written: BTreeMap<u64, String>,
 
     state_folder: Option<PathBuf>,
     own_folder: Option<OwnFolder>,
@@ -43,6 +45,7 @@ impl Writer {
             reporter,
             waker,
             seen: BTreeMap::new(),
+            written: BTreeMap::new(),
             state_folder,
             own_folder: None,
             state: None,
@@ -57,7 +60,8 @@ impl Writer {
             let until_autosave = self.next_autosave.saturating_duration_since(Instant::now());
             match orders.recv_timeout(if self.state_is_written { Duration::MAX } else { until_autosave }) {
                 Ok(Order::Save { number, request, progress }) => self.save(number, *request, progress),
-                Ok(Order::AddResult(digested)) => self.add_result(*digested),
+                Ok(Order::AddSpotCheck(digested)) => self.add_spot_check(&digested),
+                Ok(Order::AddResult { digested, outcome }) => self.add_result(*digested, outcome),
                 Ok(Order::Autosave(state)) => self.keep(*state),
                 Ok(Order::Switch { state, seen, resumed }) => self.switch(*state, seen, resumed),
                 Ok(Order::Flush(reply)) => drop(reply.send(self.autosave())),
@@ -86,7 +90,8 @@ impl Writer {
         match self.write(&path, &text) {
             Ok(written) => {
                 self.tell(News::Written { number, session: Box::new(snapshot.session.clone()) });
-                self.start_digest(number, path, written, snapshot, progress);
+                self.written.insert(number, written);
+                self.start_digest(number, path, snapshot, progress);
             }
             Err(error) => self.tell(News::Finished { number, how: Finished::Failed(error) }),
         }
@@ -123,16 +128,19 @@ impl Writer {
         }
     }
 
-    fn start_digest(&self, number: u64, path: PathBuf, written: String, mut snapshot: Snapshot, progress: Progress) {
+    fn start_digest(&self, number: u64, path: PathBuf, mut snapshot: Snapshot, progress: Progress) {
         let session = Box::new(snapshot.session.clone());
         // The digest makes its own scans, so it need not keep the workbench's hits alive.
         snapshot.scanned = None;
         let orders = self.own_orders.clone();
         let spawned = std::thread::Builder::new().spawn(move || {
-            let work = std::panic::AssertUnwindSafe(|| snapshot.add_result(&progress));
+            let digested = |session: &Session| {
+                Box::new(Digested { number, path: path.clone(), session: session.clone(), progress: progress.clone() })
+            };
+            let write = |session: &Session| drop(orders.send(Order::AddSpotCheck(digested(session))));
+            let work = std::panic::AssertUnwindSafe(|| snapshot.add_result(&progress, &write));
             let outcome = std::panic::catch_unwind(work).unwrap_or_else(|_| Err(Error::new("of an internal error")));
-            let digested = Digested { number, path, written, session: snapshot.session, outcome, progress };
-            let _ = orders.send(Order::AddResult(Box::new(digested)));
+            let _ = orders.send(Order::AddResult { digested: digested(&snapshot.session), outcome });
         });
         if let Err(error) = spawned {
             let remark = Some(why_no_new_result(&session, &Error::new(format!("no thread could be started: {error}"))));
@@ -140,15 +148,30 @@ impl Writer {
         }
     }
 
-    fn add_result(&mut self, digested: Digested) {
-        let Digested { number, path, written, session, outcome, progress } = digested;
-        if progress.check().is_err() {
-            return self.tell(News::Finished { number, how: Finished::Superseded });
+    /// Writes a save again, unless anything else has written its file since.
+    fn rewrite(&mut self, digested: &Digested) -> Result<()> {
+        let Digested { number, path, session, .. } = digested;
+        if fingerprint_of(path).is_none_or(|now| self.written.get(number) != Some(&now)) {
+            return Err(Error::new("the file has been changed since"));
         }
-        let rewritten = if fingerprint_of(&path) == Some(written) {
-            session.text_to_replace(&path).and_then(|text| self.write(&path, &text))
-        } else {
-            Err(Error::new("the file has been changed since"))
+        let written = self.write(path, &session.text_to_replace(path)?)?;
+        self.written.insert(*number, written);
+        Ok(())
+    }
+
+    /// A failure is told when the whole result is added.
+    fn add_spot_check(&mut self, digested: &Digested) {
+        if digested.progress.check().is_ok() && self.rewrite(digested).is_ok() {
+            self.tell(News::SpotChecked { number: digested.number });
+        }
+    }
+
+    fn add_result(&mut self, digested: Digested, outcome: Result<()>) {
+        let rewritten = digested.progress.check().is_ok().then(|| self.rewrite(&digested));
+        let Digested { number, session, .. } = digested;
+        self.written.remove(&number);
+        let Some(rewritten) = rewritten else {
+            return self.tell(News::Finished { number, how: Finished::Superseded });
         };
         let remark = match (rewritten, outcome) {
             (Err(error), _) => Some(format!("its digest could not be added: {error}")),
@@ -224,7 +247,10 @@ fn fingerprint_of(path: &Path) -> Option<String> {
 }
 
 fn why_no_new_result(session: &Session, error: &Error) -> String {
-    let consequence =
-        if session.result.is_some() { "its result is the earlier one" } else { "it has no result to check" };
+    let consequence = match (&session.result, &session.spot_check) {
+        (Some(_), _) => "its result is the earlier one",
+        (None, Some(_)) => "only a sample of its result can be checked",
+        (None, None) => "it has no result to check",
+    };
     format!("{consequence}, because {error}")
 }
