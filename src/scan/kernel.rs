@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::filter::{Filter, MISS, PenaltyTable, TABLES_PER_TEST};
+use super::near_misses::NearMisses;
 use crate::alphabet::Alphabet;
 use crate::sequence::Store;
 
@@ -21,6 +22,11 @@ pub(super) struct Survivors {
     pub minus: u64,
 }
 
+impl Survivors {
+    /// The most windows that one value covers.
+    pub const WINDOWS: usize = 64;
+}
+
 /// The unpacked letters of a block, with room for the last window and for whole vectors past it.
 #[repr(align(64))]
 struct Unpacked([u8; BLOCK + 1024]);
@@ -30,6 +36,7 @@ pub(super) struct Kernel {
     level: Level,
     unpacked: Box<Unpacked>,
     survivors: Vec<Survivors>,
+    pub near_misses: NearMisses,
 }
 
 /// The columns that one table covers. A shuffle of 64-byte vectors can pick among 64 entries, and a narrower one
@@ -53,13 +60,13 @@ pub(super) fn byte_aligned(position: usize) -> usize {
 
 impl Kernel {
     pub fn new(level: Level) -> Self {
-        Self { level, unpacked: Box::new(Unpacked([0; _])), survivors: Vec::new() }
+        Self { level, unpacked: Box::new(Unpacked([0; _])), survivors: Vec::new(), near_misses: NearMisses::default() }
     }
 
     /// Filters the windows at `starts`, of which there may be up to [`BLOCK`] once they are aligned to a byte.
     /// The survivors may include a few on either side of them.
     pub fn filter_block(&mut self, store: &Store, filter: &Filter, starts: Range<usize>) -> &[Survivors] {
-        let Self { level, unpacked, survivors } = self;
+        let Self { level, unpacked, survivors, .. } = self;
         let starts = byte_aligned(starts.start)..starts.end;
         survivors.clear();
         if store.is_protein() {

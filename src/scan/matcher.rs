@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::filter::Filter;
-use super::kernel::{self, BLOCK, Kernel};
-use super::striped_filter::{Reach, StripedFilter};
+use super::kernel::{self, BLOCK, Kernel, Survivors};
+use super::near_misses::Neighbourhood;
+use super::striped_filter::{Candidate, Reach, StripedFilter};
 use super::striped_kernel::StripedKernel;
 use super::{Bound, Cutoff, Hit, Search, Threshold};
 use crate::alphabet::Strand;
@@ -112,55 +113,70 @@ impl Matcher {
     }
 
     /// Calls `visit` with the stretch and the place of each window that starts in `span`, holds only known letters
-    /// and passes the filter.
+    /// and passes the filter. If it says that a window is no hit, others with the same letters may be left out.
     #[inline]
     pub fn for_each_candidate(
         &self,
         search: &Search,
         span: Range<usize>,
         kernel: &mut Kernel,
-        mut visit: impl FnMut(&Range<usize>, Place),
+        mut visit: impl FnMut(&Range<usize>, Place) -> bool,
     ) {
         let sequences = &*search.sequences;
         let filter =
             self.filter.get_or_init(|| self.bound.filter(&self.model, search.strands, search.level, self.letters));
         let mut cursor = StretchCursor::new(search, span.clone());
+        let mut near_misses = std::mem::take(&mut kernel.near_misses);
+        if search.per_record {
+            near_misses.clear();
+        }
+
         let mut next = span.start;
         while cursor.advance_to(next) {
             let first = next.max(cursor.starts.start);
             if first >= span.end {
-                return;
+                break;
             }
             // A block runs on across short stretches, so the filter also sees windows that lie between them.
             let block = first..span.end.min(kernel::byte_aligned(first) + BLOCK);
             next = block.end;
 
             for survivors in kernel.filter_block(sequences.store(), filter, block.clone()) {
-                let mut unvisited = survivors.plus | survivors.minus;
-                while unvisited != 0 {
-                    let bit = unvisited.trailing_zeros();
-                    unvisited &= unvisited - 1;
-                    let start = survivors.start + bit as usize;
-                    if !block.contains(&start) {
-                        continue;
-                    }
-                    if !cursor.advance_to(start) {
-                        return;
-                    }
-                    if start < cursor.starts.start {
-                        continue;
-                    }
+                let letters = self.neighbourhood_of_crowd(search, survivors, &cursor);
+                let known_misses = letters.as_ref().and_then(|letters| near_misses.recall(letters));
+                let untested = known_misses.map_or(*survivors, |misses| survivors.without(misses));
+                if untested.plus | untested.minus == 0 {
+                    continue;
+                }
 
-                    // Either strand is as likely, but both are rare. In this form the one branch is predictable.
-                    let on_plus = survivors.plus >> bit & 1 == 1;
-                    let on_both = (survivors.plus & survivors.minus) >> bit & 1 == 1;
-                    visit(cursor.stretch, Place::new(start, Strand::Minus.flipped_if(on_plus)));
-                    if on_both {
-                        visit(cursor.stretch, Place::new(start, Strand::Minus));
-                    }
+                let not_ruled_out = cursor.visit_each(untested, &block, &mut visit);
+                let misses = survivors.without(not_ruled_out);
+                if let Some(letters) = letters.filter(|_| misses.are_crowded()) {
+                    near_misses.remember(letters, misses);
                 }
             }
         }
+        kernel.near_misses = near_misses;
+    }
+
+    /// The letters that decide the scores of `survivors`, if those are many. Near the edge of a stretch a Markov
+    /// context is cut short, so there the letters alone do not decide.
+    #[inline(always)]
+    fn neighbourhood_of_crowd<'a>(
+        &self,
+        search: &'a Search,
+        survivors: &Survivors,
+        cursor: &StretchCursor<'_>,
+    ) -> Option<Neighbourhood<'a>> {
+        if !survivors.are_crowded() {
+            return None;
+        }
+        let context = self.model.context();
+        let end = survivors.start + Survivors::WINDOWS + self.model.width() - 1;
+        let letters = survivors.start.checked_sub(context)?..end + context;
+        let has_full_contexts =
+            context == 0 || (cursor.stretch.start <= letters.start && letters.end <= cursor.stretch.end);
+        has_full_contexts.then(|| Neighbourhood::new(search.sequences.store(), letters))
     }
 
     /// Appends the hits that start in `span` to `hits`, in order.
@@ -187,9 +203,11 @@ impl Matcher {
             |stretch, place| {
                 let letters = sequences.read_in(stretch, place, width, context, &mut buffer);
                 let adj_score = model.adj_score(letters);
-                if self.bound.admits(model, letters, adj_score) {
+                let is_admitted = self.bound.admits(model, letters, adj_score);
+                if is_admitted {
                     hits.push(Hit { place, adj_score, p_value: 1.0 });
                 }
+                is_admitted
             },
         );
 
@@ -212,8 +230,16 @@ impl Matcher {
         });
         let limits = [filter.limit; LANES];
         let mut candidates = Vec::with_capacity(4 * LANES);
-        let scan = |group| kernel.scan(group, filter, &limits, |_, candidate| candidates.push(candidate));
-        let least = groups.iter().map(scan).collect();
+        let mut least = Vec::with_capacity(groups.len());
+        for group in groups {
+            least.push(kernel.scan(group, filter, &limits, |lane, candidate| {
+                candidates.push(candidate);
+                if group.is_periodic(lane) {
+                    let starts = group.copies(lane, candidate.place.start(), model.width());
+                    self.add_copies(search, candidate, starts, &mut candidates);
+                }
+            }));
+        }
         if search.skips_repeats() && search.sequences.has_overlaps(search.strands) {
             candidates.retain(|candidate| !search.sequences.is_repeat(candidate.place, model.width(), search.strands));
         }
@@ -232,6 +258,23 @@ impl Matcher {
         });
         self.test_p_values(hits, first_new, progress)?;
         Ok(least)
+    }
+
+    /// Appends a copy of `candidate` at each of `starts`, unless it is no hit.
+    #[cold]
+    fn add_copies(
+        &self,
+        search: &Search,
+        candidate: Candidate,
+        starts: impl Iterator<Item = usize>,
+        candidates: &mut Vec<Candidate>,
+    ) {
+        let mut buffer = WordBuffer::default();
+        let letters = search.sequences.read(candidate.place, self.model.width(), 0, &mut buffer);
+        if self.bound.admits(&self.model, letters, self.model.adj_score(letters)) {
+            let strand = candidate.place.strand();
+            candidates.extend(starts.map(|start| Candidate { place: Place::new(start, strand), ..candidate }));
+        }
     }
 
     /// Sets the p-values of the hits from index `first` on, and drops those past the limit.
@@ -284,6 +327,39 @@ impl<'a> StretchCursor<'a> {
         let finder =
             search.sequences.window_finder(first, search.width(), search.skips_repeats().then_some(search.strands));
         Self { finder, later: stretches.iter(), stretch: &(0..0), starts: 0..0 }
+    }
+
+    /// Calls `visit` with those of `survivors` that start in `block` and are windows to report. Returns `survivors`
+    /// without those that `visit` rules out.
+    #[inline(always)]
+    fn visit_each(
+        &mut self,
+        mut survivors: Survivors,
+        block: &Range<usize>,
+        visit: &mut impl FnMut(&Range<usize>, Place) -> bool,
+    ) -> Survivors {
+        let Survivors { start: first, plus, minus } = survivors;
+        let mut unvisited = plus | minus;
+        while unvisited != 0 {
+            let bit = unvisited.trailing_zeros();
+            unvisited &= unvisited - 1;
+            let start = first + bit as usize;
+            if !block.contains(&start) || !self.advance_to(start) || start < self.starts.start {
+                continue;
+            }
+
+            // Either strand is as likely, but both are rare. In this form the one branch is predictable.
+            let on_plus = plus >> bit & 1 == 1;
+            let on_both = (plus & minus) >> bit & 1 == 1;
+            let is_miss = !visit(self.stretch, Place::new(start, Strand::Minus.flipped_if(on_plus)));
+            survivors.plus ^= u64::from(is_miss & on_plus) << bit;
+            survivors.minus ^= u64::from(is_miss & !on_plus) << bit;
+            if on_both {
+                let is_miss = !visit(self.stretch, Place::new(start, Strand::Minus));
+                survivors.minus ^= u64::from(is_miss) << bit;
+            }
+        }
+        survivors
     }
 
     /// Moves to the first stretch whose window starts end after `position`. Returns whether there is one.

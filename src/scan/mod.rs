@@ -16,6 +16,7 @@ pub(crate) mod dense;
 mod filter;
 mod kernel;
 mod matcher;
+mod near_misses;
 mod qvalues;
 mod result;
 mod rows;

@@ -101,7 +101,10 @@ impl Scanner {
         let count_in_chunk = |chunk: Range<usize>, kernel: &mut Kernel, counts: &mut Vec<usize>| {
             self.for_each_matcher(chunk, progress, |matcher, span| {
                 let mut count = 0;
-                matcher.for_each_candidate(&self.search, span, kernel, |_, _| count += 1);
+                matcher.for_each_candidate(&self.search, span, kernel, |_, _| {
+                    count += 1;
+                    true
+                });
                 counts.push(count);
                 Ok(())
             })

@@ -35,6 +35,7 @@ impl StripedKernel {
     }
 
     /// Gives `found` each window, after its lane, whose total is under its lane's limit, in no order.
+    /// Of a periodic piece, it gets only those of the first period.
     /// Returns the least total of each lane, which is [`MISS`] for one without windows.
     #[inline]
     pub fn scan(
@@ -58,8 +59,8 @@ impl StripedKernel {
     ) -> [u8; LANES] {
         let lanes = S::u8s::LEN;
         let mut windows = [0; LANES];
-        for (windows, letters) in windows.iter_mut().zip(group.letters) {
-            *windows = letters.saturating_sub(filter.width as u16 - 1).min(PIECE_WINDOWS as u16) as u8;
+        for ((windows, letters), period) in windows.iter_mut().zip(group.letters).zip(group.periods) {
+            *windows = letters.saturating_sub(filter.width as u16 - 1).min(period.into()) as u8;
         }
 
         let mut least = [MISS; LANES];
@@ -112,8 +113,8 @@ impl StripedKernel {
     fn add_up<S: Simd>(&mut self, simd: S, filter: &StripedFilter, windows: &[u8], limits: S::u8s) -> (S::u8s, usize) {
         let lanes = S::u8s::LEN;
         let columns_per_table = if lanes == 64 { 3 } else { 2 };
-        let most_windows = usize::from(windows[0]);
-        let fewest_windows = usize::from(windows[lanes - 1]);
+        let most_windows = usize::from(windows.iter().copied().fold(0, u8::max));
+        let fewest_windows = usize::from(windows.iter().copied().fold(u8::MAX, u8::min));
         let windows = S::u8s::from_slice(simd, windows);
         let misses = S::u8s::splat(simd, MISS);
 

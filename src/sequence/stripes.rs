@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Sequences, pieces};
+use super::{Sequences, Store, pieces};
 
 /// The pieces that stand side by side, which is the bytes of the widest vector.
 pub(crate) const LANES: usize = 64;
@@ -21,6 +21,8 @@ pub(crate) const SECTION: usize = 1 << 18;
 /// Rows after the last letter of a group, so that its last windows can be read as whole words and vectors.
 pub(crate) const SPARE_ROWS: usize = 3;
 
+/// The longest unit of a tandem repeat that is looked for. A longer one has too few copies in a piece to be slow.
+const LONGEST_PERIOD: usize = 12;
 /// Fewer letters would leave most lanes empty.
 const FEWEST_LETTERS: usize = 1 << 13;
 /// The copy takes a third of a byte for each letter, which a whole genome should not pay.
@@ -47,6 +49,8 @@ pub(crate) struct Group {
     pub starts: [u32; LANES],
     pub letters: [u16; LANES],
     pub records: [u32; LANES],
+    /// After this many windows a piece only repeats itself. For most pieces that is [`PIECE_WINDOWS`].
+    pub periods: [u8; LANES],
 }
 
 struct Piece {
@@ -104,17 +108,38 @@ fn pieces_starting_in(sequences: &Sequences, section: Range<usize>) -> Vec<Piece
     pieces
 }
 
+/// The length of the unit, if all of `span` is one tandem repeat.
+fn period_of(store: &Store, span: &Range<usize>) -> Option<usize> {
+    /// The letters that are compared at a time. One read of the store gives these and a period more.
+    const COMPARED: usize = 16;
+
+    let last = span.end.checked_sub(COMPARED + LONGEST_PERIOD).filter(|&last| last >= span.start)?;
+    let repeats = |letters: u64, period: usize| (letters ^ letters >> (2 * period)) as u32 == 0;
+    let first_letters = store.nucleotides(span.start);
+    let period = (1..=LONGEST_PERIOD).find(|&period| repeats(first_letters, period))?;
+
+    let mut starts = (span.start..last).step_by(COMPARED).chain([last, span.end - COMPARED - period]);
+    starts.all(|start| repeats(store.nucleotides(start), period)).then_some(period)
+}
+
 impl Group {
     fn new(sequences: &Sequences, pieces: &[Piece]) -> Self {
         /// The whole bytes that one read of the store gives.
         const BYTES_PER_READ: usize = 7;
 
         let rows = vec![LaneBytes([0; LANES]); pieces[0].span.len() / 4 + SPARE_ROWS];
-        let mut group = Self { rows, starts: [0; LANES], letters: [0; LANES], records: [0; LANES] };
+        let mut group = Self {
+            rows,
+            starts: [0; LANES],
+            letters: [0; LANES],
+            records: [0; LANES],
+            periods: [PIECE_WINDOWS as u8; LANES],
+        };
         for (lane, Piece { span, record }) in pieces.iter().enumerate() {
             group.starts[lane] = span.start as u32;
             group.letters[lane] = span.len() as u16;
             group.records[lane] = *record as u32;
+            group.periods[lane] = period_of(sequences.store(), span).unwrap_or(PIECE_WINDOWS) as u8;
             for (rows, start) in group.rows.chunks_mut(BYTES_PER_READ).zip(span.clone().step_by(4 * BYTES_PER_READ)) {
                 for (row, byte) in rows.iter_mut().zip(sequences.store().nucleotides(start).to_le_bytes()) {
                     row.0[lane] = byte;
@@ -122,6 +147,18 @@ impl Group {
             }
         }
         group
+    }
+
+    #[inline(always)]
+    pub fn is_periodic(&self, lane: usize) -> bool {
+        usize::from(self.periods[lane]) < PIECE_WINDOWS
+    }
+
+    /// The starts of the later windows of a lane that have the same letters as the one at `start`.
+    pub fn copies(&self, lane: usize, start: usize, width: usize) -> impl Iterator<Item = usize> {
+        let period = usize::from(self.periods[lane]);
+        let windows = (usize::from(self.letters[lane]) + 1 - width).min(PIECE_WINDOWS);
+        (start + period..self.starts[lane] as usize + windows).step_by(period)
     }
 
     /// At least `width` nucleotides of a lane from `offset` on, the first in the lowest bits.

@@ -11,6 +11,7 @@ mod faint;
 mod fixtures;
 mod inspection;
 mod instances;
+mod low_complexity;
 mod matrices;
 mod plain;
 mod planted;
