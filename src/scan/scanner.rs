@@ -23,6 +23,8 @@ const CHUNK: usize = 4 * BLOCK;
 const ROUND_HITS: usize = 1 << 15;
 /// They also stop after this many letters, so that rare hits show before the scan ends.
 const ROUND_LETTERS: usize = 1 << 28;
+/// Stripes give hits in no order. Past this p-value, sorting them costs more than the stripes save.
+const LOOSEST_FOR_STRIPES: f64 = 0.02;
 /// The matchers that are kept for records of equal composition. Peaks of one length have few compositions.
 const CACHED_MATCHERS: usize = 128;
 
@@ -77,7 +79,8 @@ impl Scanner {
     /// Gives `sink` every hit, in order of place, a batch at a time.
     pub fn stream(&self, progress: &Progress, mut sink: impl FnMut(&[Hit]) -> Result<()>) -> Result<()> {
         let deliver = |hits: &[Hit]| if hits.is_empty() { Ok(()) } else { sink(hits) };
-        if let Some(stripes) = self.search.stripes() {
+        let has_many_hits = self.cutoff.p_value().is_some_and(|p_value| p_value > LOOSEST_FOR_STRIPES);
+        if let Some(stripes) = self.search.stripes().filter(|_| !has_many_hits || self.least_penalties.is_some()) {
             let find_hits = |section: Range<usize>, kernel: &mut StripedKernel, hits: &mut Vec<Hit>| {
                 let groups = stripes.section_at(section.start);
                 let least = self.pooled.find_hits_in_stripes(&self.search, groups, kernel, hits, progress)?;

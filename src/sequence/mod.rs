@@ -94,7 +94,7 @@ impl Sequences {
 
     /// As [`Sequences::known_letters`], but a letter that a scan of `strands` meets in several records counts once.
     pub fn distinct_known_letters(&self, strands: Strands) -> usize {
-        self.count_new_windows(self.stretches.iter().cloned(), 1, strands)
+        self.window_counts(1, strands).scored / strands.each().len()
     }
 
     /// The number of records. They are numbered from 0.

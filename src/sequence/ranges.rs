@@ -19,14 +19,12 @@ pub(crate) fn pieces(span: Range<usize>, size: usize) -> impl DoubleEndedIterato
     span.clone().step_by(size).map(move |start| start..span.end.min(start + size))
 }
 
-/// As `partition_point`, and quicker where the point is near the start, whose items are in the cache.
+/// As `partition_point`, for a point near the start. It reads memory in order, where a search would wait for each item.
 #[inline]
 pub(crate) fn count_leading<T>(items: &[T], holds: impl Fn(&T) -> bool) -> usize {
-    const NEAR: usize = 64;
-    match items.first_chunk::<NEAR>() {
-        Some(first) if !holds(&first[NEAR - 1]) => first.partition_point(holds),
-        _ => items.partition_point(holds),
-    }
+    const STRIDE: usize = 24;
+    let passed = STRIDE * items.chunks_exact(STRIDE).take_while(|chunk| holds(&chunk[STRIDE - 1])).count();
+    passed + items[passed..].iter().take(STRIDE).filter(|item| holds(item)).count()
 }
 
 /// Those of the sorted `runs` that overlap `span`, whole.

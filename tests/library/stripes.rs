@@ -9,6 +9,7 @@ use motifdeck::analysis::evaluate::{Evaluation, Precision, rank};
 use motifdeck::analysis::look_alikes::explain;
 use motifdeck::motif::Motif;
 use motifdeck::scan::Search;
+use motifdeck::sequence::Region;
 use motifdeck::sequence::stripes::SECTION;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -39,6 +40,23 @@ fn hits_are_the_same_across_sections_and_threads() {
         for threads in [1, 3] {
             assert!(on_threads(threads, || run(&search(&motif, &striped, options))).held == expected.held, "{options}");
         }
+    }
+}
+
+#[test]
+fn a_site_that_regions_share_is_reported_as_for_one_motif() {
+    let random = &mut seeded(5);
+    let motif = random_motif(Dna, 9, random);
+    let genome = dna(&[text_with_sites(&motif, 20_000, random)]);
+    let starts: Vec<usize> = (0..200).map(|_| random.random_range(0..19_000)).collect();
+    let list: Vec<Region> = starts.iter().map(|&start| Region::new("s0", start..start + 5 + start % 600)).collect();
+    let [usual, striped] = [(); 2].map(|()| Arc::new(genome.regions(&list, &idle()).unwrap()));
+    striped.prepare_for_many_scans();
+    assert!(striped.stripes().is_some() && striped.has_overlaps(Strands::Both));
+
+    for options in ["cutoff=p:1e-3", "strand=+", "keep=best-per-sequence", "upstream=100"] {
+        let [expected, found] = [&usual, &striped].map(|sequences| run(&search(&motif, sequences, options)));
+        assert!(expected.count > 0 && found.held == expected.held, "{options}");
     }
 }
 
