@@ -23,7 +23,7 @@ fn main() {
     let mut arguments: Vec<String> = std::env::args().skip(1).collect();
     if arguments.is_empty() {
         let session = concat!(env!("CARGO_MANIFEST_DIR"), "/sample_sessions/lambda_repressor.toml");
-        arguments = ["122", "32", "---jj", session].map(String::from).to_vec();
+        arguments = ["130", "38", "---jj", session].map(String::from).to_vec();
     }
     let size = (arguments[0].parse().expect("columns"), arguments[1].parse().expect("rows"));
     let (program, home) = (std::env::current_exe().unwrap(), tempfile::tempdir().unwrap());

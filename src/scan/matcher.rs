@@ -15,6 +15,9 @@ use crate::sequence::stripes::{Group, LANES};
 use crate::sequence::{Place, WindowFinder, WordBuffer};
 use crate::{Progress, Result};
 
+/// Past this p-value any DNA has crowds of survivors, and looking each up among the near misses would not pay.
+const LOOSEST_WITH_RARE_CROWDS: f64 = 0.005;
+
 /// Decides which windows are hits.
 pub(super) struct Matcher {
     model: Arc<Model>,
@@ -131,6 +134,7 @@ impl Matcher {
             near_misses.clear();
         }
 
+        let crowds_are_rare = self.cutoff.p_value().is_none_or(|p_value| p_value <= LOOSEST_WITH_RARE_CROWDS);
         let mut next = span.start;
         while cursor.advance_to(next) {
             let first = next.max(cursor.starts.start);
@@ -142,7 +146,8 @@ impl Matcher {
             next = block.end;
 
             for survivors in kernel.filter_block(sequences.store(), filter, block.clone()) {
-                let letters = self.neighbourhood_of_crowd(search, survivors, &cursor);
+                let letters =
+                    if crowds_are_rare { self.neighbourhood_of_crowd(search, survivors, &cursor) } else { None };
                 let known_misses = letters.as_ref().and_then(|letters| near_misses.recall(letters));
                 let untested = known_misses.map_or(*survivors, |misses| survivors.without(misses));
                 if untested.plus | untested.minus == 0 {

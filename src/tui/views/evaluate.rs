@@ -33,11 +33,6 @@ struct Measure {
 }
 
 const MEASURES: [Measure; 8] = [
-    Measure {
-        name: "AUROC",
-        meaning: "0.5 is chance, 1 perfect",
-        text: |one| one.auroc.map(|area| format!("{area:.4}")),
-    },
     Measure { name: "sequences with a hit", meaning: "", text: |one| one.auroc.map(|_| share_with_hit(&one.input)) },
     Measure { name: "controls with a hit", meaning: "", text: |one| one.auroc.map(|_| share_with_hit(&one.control)) },
     Measure { name: "hits", meaning: "", text: |one| one.auroc.is_none().then(|| grouped(one.input.hits)) },
@@ -45,6 +40,11 @@ const MEASURES: [Measure; 8] = [
         name: "hits in the control",
         meaning: "",
         text: |one| one.auroc.is_none().then(|| grouped(one.control.hits)),
+    },
+    Measure {
+        name: "AUROC",
+        meaning: "0.5 is chance, 1 perfect",
+        text: |one| one.auroc.map(|area| format!("{area:.4}")),
     },
     Measure {
         name: "enrichment",
