@@ -48,7 +48,7 @@ fn a_site_that_regions_share_is_reported_as_for_one_motif() {
     let random = &mut seeded(5);
     let motif = random_motif(Dna, 9, random);
     let genome = dna(&[text_with_sites(&motif, 20_000, random)]);
-    let starts: Vec<usize> = (0..200).map(|_| random.random_range(0..19_000)).collect();
+    let starts: Vec<i64> = (0..200).map(|_| random.random_range(0..19_000)).collect();
     let list: Vec<Region> = starts.iter().map(|&start| Region::new("s0", start..start + 5 + start % 600)).collect();
     let [usual, striped] = [(); 2].map(|()| Arc::new(genome.regions(&list, &idle()).unwrap()));
     striped.prepare_for_many_scans();
