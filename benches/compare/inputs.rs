@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use motifdeck::formats::motif_source;
 use motifdeck::motif::{Motif, Table};
+use motifdeck::session::{Document, Settings};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
@@ -107,12 +108,48 @@ pub fn promoter() -> String {
     fasta("promoter.fa".to_owned(), |record| record(&CHR_X[47_440_000..][..2000]))
 }
 
+/// So many letters of chrX, which start with those of [`promoter`].
+pub fn locus(letters: usize) -> String {
+    fasta(format!("locus{letters}.fa"), |record| record(&CHR_X[47_440_000..][..letters]))
+}
+
+fn first_name(fasta: &str) -> String {
+    let text = fs::read_to_string(FOLDER.join(fasta)).unwrap();
+    text.lines().next().unwrap()[1..].to_owned()
+}
+
+/// A BED file of 200-letter regions, evenly spread over `megabases(10)`.
+pub fn regions(count: usize) -> String {
+    let name = format!("regions{count}.bed");
+    let sequence = first_name(&megabases(10));
+    let line = |number: usize| {
+        let start = number * (9_999_800 / count);
+        format!("{sequence}\t{start}\t{}\tpeak{number}\n", start + 200)
+    };
+    fs::write(FOLDER.join(&name), (0..count).map(line).collect::<String>()).unwrap();
+    name
+}
+
+/// A GTF file of up to 5,000 genes in `megabases(10)`, one in every 2,000 letters.
+pub fn genes(count: usize) -> String {
+    let name = format!("genes{count}.gtf");
+    let sequence = first_name(&megabases(10));
+    let mut text = String::new();
+    for number in 0..count {
+        let start = 1100 + number * 1998;
+        let strand = if number.is_multiple_of(2) { '+' } else { '-' };
+        let attributes = format!("gene_id \"G{number}\"; transcript_id \"T{number}\";");
+        text += &format!("{sequence}\tmade\ttranscript\t{start}\t{}\t.\t{strand}\t.\t{attributes}\n", start + 500);
+    }
+    fs::write(FOLDER.join(&name), text).unwrap();
+    name
+}
+
 /// A VCF for `genome`, which [`megabases`] made, with a seeded substitution in every `spacing` letters.
 pub fn substitutions(genome: &str, count: usize, spacing: usize) -> String {
     let name = format!("substitutions{count}.vcf");
     let mut random = Random::seed_from_u64(4);
-    let record = fs::read_to_string(FOLDER.join(genome)).unwrap();
-    let sequence = &record.lines().next().unwrap()[1..];
+    let sequence = first_name(genome);
     let mut text = "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n".to_owned();
     for number in 0..count {
         let offset = number * spacing + random.random_range(0..spacing);
@@ -138,6 +175,15 @@ pub fn jaspar(query: &str) -> Vec<Arc<Motif>> {
         .into_iter()
         .map(Arc::new)
         .collect()
+}
+
+/// What the workbench opens for `motifdeck jaspar:QUERY INPUT`.
+pub fn document(query: &str, input: &str, settings: Settings) -> Document {
+    Document::new(jaspar(query).iter().map(|motif| &**motif), vec![FOLDER.join(input)], settings)
+}
+
+pub fn ctcf_in_peaks(count: usize) -> Document {
+    document("MA0139.2", &peaks(count), Settings::default())
 }
 
 /// Writes motifs for `peers.py`: each with the table and the threshold that it is to use.

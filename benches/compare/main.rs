@@ -15,6 +15,7 @@ mod pty;
 mod rescan;
 mod scaling;
 mod similar;
+mod tenfold;
 mod variants;
 mod workbench;
 
@@ -35,6 +36,7 @@ fn main() {
         ("genome", workbench::whole_genome),
         ("commands", scaling::commands),
         ("views", scaling::views),
+        ("capped", tenfold::capped),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let names: Vec<&str> = groups.iter().map(|group| group.0).collect();

@@ -4,8 +4,9 @@ use crossterm::event::{Event, KeyCode};
 use motifdeck::session::Document;
 use motifdeck::tui::{Colours, Config, Start, Workbench};
 
-use crate::inputs::{self, FOLDER, jaspar};
+use crate::inputs::{self, FOLDER, ctcf_in_peaks};
 use crate::measure::{best, duration, heading, once, peak_memory, ratio, row, run, timed};
+use crate::tenfold;
 
 const SIZES: [usize; 3] = [500, 5000, 50_000];
 const COLUMNS: [&str; 5] = ["Work", "500 peaks", "5,000", "50,000", "Last over first"];
@@ -63,6 +64,9 @@ pub fn commands() {
         "`instances`, peak memory on 10 and 70 Mb".to_owned(),
         format!("{:.0} and {:.0} MB", memory(&inputs::megabases(10)), memory("chrX.fa")),
     ]);
+
+    println!();
+    tenfold::commands();
 }
 
 /// In this process, on all cores: from the last key until all work is done and the frame is drawn.
@@ -86,14 +90,15 @@ pub fn views() {
         ("Export of hits", &export("")),
         ("Export of the logo", &export("logo")),
     ] {
-        growth(work, SIZES.map(|size| best(|| after_keys(&inputs::peaks(size), keys))));
+        growth(work, SIZES.map(|size| best(|| after_keys(ctcf_in_peaks(size), keys))));
     }
+
+    println!();
+    tenfold::views();
 }
 
 /// Times the keys after the `|`.
-fn after_keys(input: &str, keys: &str) -> f64 {
-    let document =
-        Document::new(jaspar("MA0139.2").iter().map(|motif| &**motif), vec![FOLDER.join(input)], Default::default());
+pub fn after_keys(document: Document, keys: &str) -> f64 {
     let mut workbench =
         Workbench::new(Start::document(document, Vec::new()), Config::new(Colours::Indexed).unwrap(), || {}).unwrap();
     let mut press = |keys: &str| {

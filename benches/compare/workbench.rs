@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::inputs::{self, FOLDER};
-use crate::measure::{PROGRAM, duration, heading, quantile, row, timed};
+use crate::measure::{PROGRAM, duration, heading, once, quantile, row, timed};
 use crate::pty::Terminal;
 
 fn start(arguments: &str) -> Terminal {
@@ -148,4 +148,19 @@ pub fn whole_genome() {
     let kilobytes: f64 = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
     row(&["Peak memory", &format!("{:.0} MB", kilobytes * 1024.0 / 1e6), ""]);
     terminal.hang_up();
+    report("Ctrl-S and q to the exit, 1,019 motifs", &(0..3).map(|_| save_and_quit()).collect::<Vec<_>>());
+}
+
+/// The time counts only if the session that is left behind passes its check.
+fn save_and_quit() -> f64 {
+    let _ = std::fs::remove_file(FOLDER.join("quit.toml"));
+    let mut terminal = start(&format!("jaspar:vertebrates {}", inputs::genome()));
+    terminal.wait_for("scanned in");
+    terminal.expect("\x13", "Save the session as");
+    let (seconds, ()) = timed(|| {
+        terminal.send("quit.toml\rq");
+        assert!(terminal.wait_for_exit());
+    });
+    once("motifdeck run quit.toml --check");
+    seconds
 }
