@@ -125,20 +125,21 @@ pub fn views() {
     let view = |name: &str, usual_size: usize, unit: &str, keys: &str, document: &dyn Fn(usize) -> Document| {
         growth(name, usual_size, unit, |size| best(|| after_keys(document(size), keys)));
     };
-    view("Library", 5000, "peaks", "|L", &ctcf_in_peaks);
+    view("Library", 5000, "peaks", "L|\n", &ctcf_in_peaks);
     view("Spacing", 500, "peaks", "|V", &ctcf_in_peaks);
     view("Sweep of the cutoff", 5000, "peaks", "|C", &ctcf_in_peaks);
-    view("Discovery", 5000, "peaks", "|D", &ctcf_in_peaks);
+    view("Discovery", 5000, "peaks", "D|\n", &ctcf_in_peaks);
 
     let in_locus = |size| document("vertebrates", &inputs::locus(size), Settings::default());
     view("Locus after a step, 1,019 motifs", 2000, "letters", "0|+", &in_locus);
 
+    // The view holds the first 1,000 variants of a file.
     let with_variants = |size| {
         let mut settings = Settings::default();
         Setting::Variants.set(&mut settings, FOLDER.join(vcf(size)).to_str().unwrap()).unwrap();
         document("vertebrates", &inputs::megabases(1), settings)
     };
-    view("Variants after a step, 1,019 motifs", 1000, "variants", "9|+", &with_variants);
+    view("Variants after a step, 1,019 motifs", 100, "variants", "9|+", &with_variants);
 }
 
 /// Every command at ten times its usual size, on two threads.
