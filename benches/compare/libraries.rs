@@ -26,6 +26,10 @@ pub fn beside_homer() {
         let theirs = format!("find -i {input} -m {}", for_homer(taxon));
         compare(&format!("`scan`, {} × {name}", named(taxon)), &ours, &theirs);
     }
+    // HOMER writes six columns, as BED has, where the table has thirteen.
+    let ours = format!("scan jaspar:vertebrates {ten_megabases} --format bed");
+    let theirs = format!("find -i {ten_megabases} -m {}", for_homer("vertebrates"));
+    compare(&format!("`scan --format bed`, {} × 10 Mb of chrX", named("vertebrates")), &ours, &theirs);
 }
 
 fn named(taxon: &str) -> String {

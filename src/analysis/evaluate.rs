@@ -129,7 +129,7 @@ impl Evaluation {
         let mut in_input = if precision == Precision::Rounded && is_large && compared.obstacle.is_none() {
             of_input.run_with_rough_bests(MOST_HELD, progress)?
         } else {
-            of_input.run_for_output(MOST_HELD, progress)?
+            of_input.run_for_counting(MOST_HELD, progress)?
         };
         let mut in_control = in_input.repeated_in(compared.control.clone(), MOST_HELD, progress)?;
         let curve = match rough_roc(&mut in_input, &mut in_control) {
@@ -287,7 +287,7 @@ struct BestHit {
 fn best_hits(found: &ScanResult, progress: &Progress) -> Result<Vec<BestHit>> {
     let sequences = &found.search().sequences;
     let tolerance = found.search().model.resolution.scaled(Cutoff::TOLERANCE);
-    let mut best_hits: Vec<BestHit> = Vec::new();
+    let mut best_hits: Vec<BestHit> = Vec::with_capacity(found.count.min(sequences.record_count()));
     let mut record = 0;
     found.for_each_batch(progress, |hits| {
         for &hit in hits {

@@ -126,7 +126,7 @@ fn for_each_hit(
     progress: &Progress,
     mut visit: impl FnMut(Range<usize>),
 ) -> Result<()> {
-    let found = search.in_sequences(sequences.clone())?.run_for_output(MOST_HELD, progress)?;
+    let found = search.in_sequences(sequences.clone())?.run_for_counting(MOST_HELD, progress)?;
     found.for_each_batch(progress, |hits| {
         for hit in hits {
             visit(hit.place.start()..hit.place.start() + search.width());

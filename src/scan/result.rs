@@ -47,9 +47,12 @@ impl ScanResult {
         let mut tally = PValueTally::default();
         let mut thinner = Thinner::new(&scanner.search);
         let mut unthinned = 0;
+        let needs_tally = scanner.gives_q_values || scanner.search.reports_sites_once();
 
         scanner.stream(progress, |hits| {
-            tally.add(&scanner.search, hits);
+            if needs_tally {
+                tally.add(&scanner.search, hits);
+            }
             unthinned += hits.len();
             let kept = thinner.push(hits);
             if matches!(retain, Retain::AllOrNone(_)) && best.offered + kept.len() > limit {

@@ -39,6 +39,8 @@ pub(super) struct Scanner {
     by_composition: Mutex<FxHashMap<Vec<u64>, Arc<Matcher>>>,
     /// Where a scan of stripes leaves each record's least penalty, if that is wanted.
     pub least_penalties: Option<LeastPenalties>,
+    /// Whether hits are tallied for their q-values. Without the tally every q-value is 1.
+    pub gives_q_values: bool,
 }
 
 impl Scanner {
@@ -50,7 +52,12 @@ impl Scanner {
             pooled: Arc::new(pooled),
             by_composition: Mutex::default(),
             least_penalties: None,
+            gives_q_values: true,
         })
+    }
+
+    pub fn without_q_values(self) -> Self {
+        Self { gives_q_values: false, ..self }
     }
 
     /// Has a scanner of stripes that is still unused gather [`Scanner::least_penalties`] too.
@@ -65,6 +72,7 @@ impl Scanner {
     pub fn in_sequences(&self, sequences: Arc<Sequences>) -> Result<Self> {
         Ok(Self {
             least_penalties: self.least_penalties.as_ref().map(|_| LeastPenalties::new(sequences.record_count())),
+            gives_q_values: self.gives_q_values,
             search: self.search.in_sequences(sequences)?,
             cutoff: self.cutoff,
             pooled: self.pooled.clone(),

@@ -114,9 +114,15 @@ impl Search {
         ScanResult::collect(self.scanner(progress)?, Retain::AllOrNone(most_held), progress, |_| {})
     }
 
-    /// As [`Search::run_for_output`]. Where it costs little, the result also has [`ScanResult::take_rough_bests`].
+    /// As [`Search::run_for_output`], for hits that are only counted and placed, and so need no q-values.
+    pub(crate) fn run_for_counting(&self, most_held: usize, progress: &Progress) -> Result<ScanResult> {
+        let scanner = self.scanner(progress)?.without_q_values();
+        ScanResult::collect(scanner, Retain::AllOrNone(most_held), progress, |_| {})
+    }
+
+    /// As [`Search::run_for_counting`]. Where it costs little, the result also has [`ScanResult::take_rough_bests`].
     pub(crate) fn run_with_rough_bests(&self, most_held: usize, progress: &Progress) -> Result<ScanResult> {
-        let mut scanner = self.scanner(progress)?;
+        let mut scanner = self.scanner(progress)?.without_q_values();
         scanner.gather_least_penalties();
         ScanResult::collect(scanner, Retain::AllOrNone(most_held), progress, |_| {})
     }

@@ -114,7 +114,9 @@ impl<'a> RowWriter<'a> {
         let bits = [score, rel_score, adj_score, rel_adj_score, row.p_value, row.q_value].map(f64::to_bits);
         let slot = FxBuildHasher.hash_one(adj_score.to_bits()) as usize & (self.written.len() - 1);
         let earlier = &mut self.written[slot];
-        if earlier.bits == bits && !earlier.cells.is_empty() {
+        // Comparing the arrays as a whole would call the C library for every row.
+        let differences = earlier.bits.iter().zip(bits).fold(0, |differences, (old, new)| differences | (old ^ new));
+        if differences == 0 && !earlier.cells.is_empty() {
             return cells.repeating(earlier.cells.clone());
         }
 
