@@ -150,15 +150,20 @@ pub fn reverse_complement(codes: &mut [u8]) {
     }
 }
 
+/// The first `width` of up to 32 packed `letters` as they are read on `strand`, the first in the lowest bits.
+#[inline(always)]
+pub(crate) fn packed_word(letters: u64, width: usize, strand: Strand) -> u64 {
+    let unused = 64 - 2 * width;
+    let bits_reversed = letters.reverse_bits();
+    let reversed = (bits_reversed >> 1 & 0x5555_5555_5555_5555) | (bits_reversed & 0x5555_5555_5555_5555) << 1;
+    // Either strand is as likely, so a branch would be mispredicted half the time.
+    std::hint::select_unpredictable(strand == Strand::Plus, letters << unused, !reversed) >> unused
+}
+
 /// The reverse complement of `length` nucleotides that are packed into the lowest bits of `word`, two bits each.
 #[inline]
 pub(crate) fn reverse_complement_packed(word: usize, length: usize) -> usize {
-    let complemented = !word;
-    let mut reversed = 0;
-    for index in 0..length {
-        reversed = reversed << 2 | (complemented >> (2 * index) & 3);
-    }
-    reversed
+    if length == 0 { 0 } else { packed_word(word as u64, length, Strand::Minus) as usize }
 }
 
 /// One strand of a nucleotide sequence. Protein has the plus strand only.

@@ -36,10 +36,11 @@ pub fn explain(
         let search = search_for(&evaluation.motif)?.in_sequences(compared.input.clone())?;
         let search = Search { cutoff: evaluation.settled_cutoff, ..search };
         let scale = evaluation.input.windows as f64 / evaluation.control.windows.max(1) as f64;
-        let starts = starts.as_deref();
+        let in_input_at = starts.as_ref().map(|starts| &starts.input[..]);
+        let in_control_at = starts.as_ref().map(|starts| &starts.control[..]);
         let (in_input, in_control) = rayon::join(
-            || input.hits_by_leader(&search, starts.map(|starts| &starts.input[..]), leaders.len(), progress),
-            || control.hits_by_leader(&search, starts.map(|starts| &starts.control[..]), leaders.len(), progress),
+            || input.hits_by_leader(&search, in_input_at, leaders.len(), progress),
+            || control.hits_by_leader(&search, in_control_at, leaders.len(), progress),
         );
         let excess_by_leader: Vec<f64> =
             in_input?.iter().zip(in_control?).map(|(&ours, theirs)| ours as f64 - scale * theirs as f64).collect();
@@ -49,8 +50,10 @@ pub fn explain(
             Some(chief) => evaluation.explained_by = Some(leaders[chief].clone()),
             None if leaders.len() < usize::from(NOBODY) => {
                 let leader = leaders.len() as u16;
-                let (of_input, of_control) =
-                    rayon::join(|| input.claim(&search, leader, progress), || control.claim(&search, leader, progress));
+                let (of_input, of_control) = rayon::join(
+                    || input.claim(&search, in_input_at, leader, progress),
+                    || control.claim(&search, in_control_at, leader, progress),
+                );
                 of_input.and(of_control)?;
                 leaders.push(evaluation.motif.clone());
             }
@@ -80,19 +83,21 @@ impl<'a> Claims<'a> {
         Self { sequences, leaders: vec![NOBODY; sequences.letters()] }
     }
 
-    fn claim(&mut self, search: &Search, leader: u16, progress: &Progress) -> Result<()> {
-        for cutoff in [search.cutoff, LEADERS_CUTOFF] {
+    fn claim(&mut self, search: &Search, starts: Option<&[u32]>, leader: u16, progress: &Progress) -> Result<()> {
+        // Known starts are those that `keep` left, and a leader claims all.
+        let own_starts = starts.filter(|_| search.keep == Keep::All);
+        for (cutoff, starts) in [(search.cutoff, own_starts), (LEADERS_CUTOFF, None)] {
             let search = Search { cutoff, keep: Keep::All, ..search.clone() };
-            for_each_hit(&search, self.sequences, progress, |span| {
-                for owner in self.leaders[span].iter_mut().filter(|owner| **owner == NOBODY) {
-                    *owner = leader;
+            for_each_hit(&search, self.sequences, starts, progress, |span| {
+                for owner in &mut self.leaders[span] {
+                    *owner = leader.min(*owner);
                 }
             })?;
         }
         Ok(())
     }
 
-    /// How many hits of `search` lie on the sites of each leader. It scans unless their `starts` are known.
+    /// How many hits of `search` lie on the sites of each leader.
     fn hits_by_leader(
         &self,
         search: &Search,
@@ -102,30 +107,31 @@ impl<'a> Claims<'a> {
     ) -> Result<Vec<usize>> {
         let least_shared = search.width().div_ceil(2).min(LEAST_SHARED);
         let mut counts = vec![0; leaders];
-        let mut count = |span: Range<usize>| {
+        let count = |span: Range<usize>| {
             let runs = self.leaders[span].chunk_by(|a, b| a == b).filter(|run| run[0] != NOBODY);
             if let Some(run) = runs.filter(|run| run.len() >= least_shared).min_by_key(|run| run[0]) {
                 counts[usize::from(run[0])] += 1;
             }
         };
-        match starts {
-            Some(starts) => {
-                for &start in starts {
-                    count(start as usize..start as usize + search.width());
-                }
-            }
-            None => for_each_hit(search, self.sequences, progress, count)?,
-        }
+        for_each_hit(search, self.sequences, starts, progress, count)?;
         Ok(counts)
     }
 }
 
+/// It scans unless the `starts` of the hits are known.
 fn for_each_hit(
     search: &Search,
     sequences: &Arc<Sequences>,
+    starts: Option<&[u32]>,
     progress: &Progress,
     mut visit: impl FnMut(Range<usize>),
 ) -> Result<()> {
+    if let Some(starts) = starts {
+        for &start in starts {
+            visit(start as usize..start as usize + search.width());
+        }
+        return Ok(());
+    }
     let found = search.in_sequences(sequences.clone())?.run_for_counting(MOST_HELD, progress)?;
     found.for_each_batch(progress, |hits| {
         for hit in hits {

@@ -248,7 +248,6 @@ impl Matcher {
         if search.skips_repeats() && search.sequences.has_overlaps(search.strands) {
             candidates.retain(|candidate| !search.sequences.is_repeat(candidate.place, model.width(), search.strands));
         }
-        candidates.sort_unstable_by_key(|candidate| candidate.place);
 
         let first_new = hits.len();
         let mut buffer = WordBuffer::default();
@@ -262,6 +261,7 @@ impl Matcher {
             self.bound.admits(model, letters, hit.adj_score)
         });
         self.test_p_values(hits, first_new, progress)?;
+        sort_by_place(&mut hits[first_new..]);
         Ok(least)
     }
 
@@ -292,6 +292,18 @@ impl Matcher {
             });
         }
         Ok(())
+    }
+}
+
+/// Sorts the hits of one section. Single numbers sort several times as fast as hits do, so each place is joined
+/// with its index, and the hits are then fetched in that order.
+fn sort_by_place(hits: &mut [Hit]) {
+    let key = |(index, hit): (usize, &Hit)| (hit.place.rank() as u64) << 32 | index as u64;
+    let mut keys: Vec<u64> = hits.iter().enumerate().map(key).collect();
+    keys.sort_unstable();
+    let unsorted = hits.to_vec();
+    for (hit, key) in hits.iter_mut().zip(keys) {
+        *hit = unsorted[key as u32 as usize];
     }
 }
 

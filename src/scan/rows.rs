@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::qvalues::QValues;
 use super::{Hit, Search};
 use crate::Progress;
-use crate::alphabet::Strand;
+use crate::alphabet::{Strand, packed_word};
 use crate::motif::{Model, Scores};
-use crate::sequence::{Locus, WordBuffer};
+use crate::sequence::{Locus, Store, WordBuffer};
 
 /// Every column of one hit.
 #[derive(Debug, Clone, Copy)]
@@ -86,35 +86,65 @@ impl<'a> Rows<'a> {
     /// The columns of `hit`, which must come from this search.
     #[inline]
     pub fn row(&mut self, hit: &Hit) -> Row<'_> {
-        let sequences = &self.search.sequences;
-        let start = hit.place.start();
-        let width = self.search.width();
-        if !self.record_span.contains(&start) {
-            self.enter(sequences.record_at(start));
-        }
-        if self.has_region_names {
-            self.name_regions(start..start + width);
-        }
-
-        let letters = sequences.read(hit.place, width, 0, &mut self.buffer);
+        self.go_to(hit);
+        let letters = self.search.sequences.read(hit.place, self.search.width(), 0, &mut self.buffer);
         let scores = self.model.scores_given(letters, hit.adj_score);
         let symbols = self.model.alphabet().letters();
         for code in letters.iter_mut() {
             *code = symbols[usize::from(*code)];
         }
+        Row {
+            word: std::str::from_utf8(self.buffer.first(self.search.width())).unwrap_or_default(),
+            scores,
+            q_value: self.q_values.map_or(1.0, |q_values| q_values.of(hit.p_value)),
+            ..self.placed(hit)
+        }
+    }
 
-        let in_record = start - self.record_span.start;
+    /// A number that hits share if they have the same word, scores, p-value and q-value. `None` unless the word alone
+    /// decides those, and is short.
+    #[inline]
+    pub(crate) fn word_key(&self, hit: &Hit) -> Option<u64> {
+        let sequences = &self.search.sequences;
+        let width = self.search.width();
+        let has_key = self.search.can_use_stripes() && !sequences.is_protein() && width <= Store::LETTERS_PER_READ;
+        let letters = has_key.then(|| sequences.store().nucleotides(hit.place.start()))?;
+        Some(packed_word(letters, width, hit.place.strand()))
+    }
+
+    /// As [`Rows::row`], for one who has the columns of its [word](Rows::word_key) already. Those are left blank.
+    #[inline]
+    pub(crate) fn row_without_word(&mut self, hit: &Hit) -> Row<'_> {
+        self.go_to(hit);
+        self.placed(hit)
+    }
+
+    #[inline(always)]
+    fn go_to(&mut self, hit: &Hit) {
+        let start = hit.place.start();
+        if !self.record_span.contains(&start) {
+            self.enter(self.search.sequences.record_at(start));
+        }
+        if self.has_region_names {
+            self.name_regions(start..start + self.search.width());
+        }
+    }
+
+    /// The columns that say where `hit` is.
+    #[inline(always)]
+    fn placed(&self, hit: &Hit) -> Row<'_> {
+        let in_record = hit.place.start() - self.record_span.start;
         Row {
             record: self.record,
-            locus: sequences.locus(self.record, hit.place, width),
+            locus: self.search.sequences.locus(self.record, hit.place, self.search.width()),
             position: in_record + 1,
             regions: &self.region_names,
             rel_position: self.letters_before_anchor.map(|before| in_record as i64 - before),
             rel_strand: hit.place.strand(),
-            word: std::str::from_utf8(letters).unwrap_or_default(),
-            scores,
+            word: "",
+            scores: Scores { score: 0.0, rel_score: 0.0, adj_score: hit.adj_score, rel_adj_score: 0.0 },
             p_value: hit.p_value,
-            q_value: self.q_values.map_or(1.0, |q_values| q_values.of(hit.p_value)),
+            q_value: 1.0,
         }
     }
 

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::Search;
 use super::filter::MISS;
 use super::kernel::columns_per_table;
-use crate::alphabet::{Strand, Strands};
+use crate::alphabet::{Strand, Strands, packed_word};
 use crate::motif::{Model, ScoreRange};
 use crate::sequence::Place;
 use crate::sequence::stripes::{LANES, LaneBytes, Stripes, WIDEST_WINDOW};
@@ -42,16 +42,6 @@ pub(super) struct Candidate {
     pub letters: u64,
 }
 
-impl Candidate {
-    /// The letters in the motif's direction.
-    #[inline(always)]
-    fn word(self, width: usize) -> u64 {
-        let bits_reversed = self.letters.reverse_bits();
-        let reversed = (bits_reversed >> 1 & 0x5555_5555_5555_5555) | (bits_reversed & 0x5555_5555_5555_5555) << 1;
-        select(self.place.strand() == Strand::Plus, self.letters, !reversed >> (2 * (WIDEST_WINDOW - width)))
-    }
-}
-
 impl Search {
     /// The stripes of the sequences, if they have any and one matrix scores all their windows.
     pub(super) fn stripes(&self) -> Option<&Stripes> {
@@ -73,7 +63,7 @@ impl Search {
             for candidates in candidates.chunks(TOGETHER) {
                 let mut words = [0; TOGETHER];
                 for (word, candidate) in words.iter_mut().zip(candidates) {
-                    *word = candidate.word(width);
+                    *word = packed_word(candidate.letters, width, candidate.place.strand());
                 }
                 let mut sums = [0.0; TOGETHER];
                 for (column, &[a, c, g, t]) in columns.iter().enumerate() {

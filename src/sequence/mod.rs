@@ -43,6 +43,14 @@ impl Default for WordBuffer {
     }
 }
 
+impl WordBuffer {
+    /// What the last read of `length` letters left.
+    #[inline]
+    pub(crate) fn first(&self, length: usize) -> &[u8] {
+        &self.0[..length]
+    }
+}
+
 /// How many windows some sequences have.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct WindowCounts {

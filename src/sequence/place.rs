@@ -19,6 +19,12 @@ impl Place {
         self.0 >> 1
     }
 
+    /// A number that sorts as the place does.
+    #[inline]
+    pub(crate) fn rank(self) -> usize {
+        self.0
+    }
+
     /// The strand of the record that the window is read on.
     #[inline]
     pub fn strand(self) -> Strand {

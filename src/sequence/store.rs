@@ -18,6 +18,9 @@ pub(crate) struct Store {
 }
 
 impl Store {
+    /// How many letters [`Store::nucleotides`] gives at least.
+    pub const LETTERS_PER_READ: usize = 28;
+
     pub(super) fn new(alphabet: Alphabet) -> Self {
         Self { bytes: Vec::new(), len: 0, is_protein: alphabet.is_protein() }
     }

@@ -196,7 +196,7 @@ impl Writer {
         for hits in hits.chunks(ROWS_PER_PREFETCH) {
             rows.prefetch(hits);
             for hit in hits {
-                row_writer.push(&rows.row(hit), &[], out);
+                row_writer.push(&mut rows, hit, &[], out);
             }
         }
     }
@@ -238,7 +238,7 @@ impl Writer {
                     also.push(name);
                 }
             }
-            row_writer.push(&rows.row(&site.hit), &also, &mut text);
+            row_writer.push(&mut rows, &site.hit, &also, &mut text);
         }
         text
     }

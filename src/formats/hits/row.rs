@@ -10,10 +10,10 @@ use super::{BedName, Format, Writer};
 use crate::formats::numbers::{push_integer, push_probability, push_score};
 use crate::formats::tsv::{self, Cells};
 use crate::motif::{Motif, Scores};
-use crate::scan::Row;
+use crate::scan::{Hit, Row, Rows};
 use crate::sequence::Locus;
 
-/// The most sets of numbers whose text a [`RowWriter`] remembers.
+/// The most words whose text a [`RowWriter`] remembers.
 const MOST_REMEMBERED: usize = 512;
 
 impl Format {
@@ -38,21 +38,22 @@ pub(super) struct RowWriter<'a> {
     motif_name: Cow<'a, str>,
     bed_name: Cow<'a, str>,
     is_protein: bool,
-    /// A short motif has few words, so most rows have the numbers of an earlier one. These are by a hash of the score.
-    written: Vec<WrittenNumbers>,
+    /// A short motif has few words, so most rows repeat the cells of an earlier one. They are by a hash of the word.
+    written: Vec<WrittenWord>,
 }
 
-/// The six numbers of a row, and where in the output their cells are.
+/// Where in the output the cells of a word and its six numbers are.
 #[derive(Clone, Default)]
-struct WrittenNumbers {
-    bits: [u64; 6],
+struct WrittenWord {
+    /// See [`Rows::word_key`].
+    key: Option<u64>,
     cells: Range<usize>,
 }
 
 impl<'a> RowWriter<'a> {
     pub fn new(writer: &'a Writer, motif: &'a Motif, rows: usize) -> Self {
         Self {
-            written: vec![WrittenNumbers::default(); (rows / 2 + 1).next_power_of_two().min(MOST_REMEMBERED)],
+            written: vec![WrittenWord::default(); (rows / 2 + 1).next_power_of_two().min(MOST_REMEMBERED)],
             writer,
             motif_id: writer.format.escaped(&motif.id),
             motif_name: writer.format.escaped(&motif.name),
@@ -61,36 +62,52 @@ impl<'a> RowWriter<'a> {
         }
     }
 
-    /// `also` names the other motifs of the site.
+    /// Appends the row of `hit`. `also` names the other motifs of the site.
     #[inline]
-    pub fn push(&mut self, row: &Row<'_>, also: &[&str], out: &mut Vec<u8>) {
-        let sequence = self.writer.format.escaped(row.locus.sequence);
+    pub fn push(&mut self, rows: &mut Rows<'_>, hit: &Hit, also: &[&str], out: &mut Vec<u8>) {
         match self.writer.format {
-            Format::Tsv => self.push_table(row, &sequence, also, Cells::new(out)),
-            Format::Csv => self.push_table(row, &sequence, also, Cells::separated_by(b',', out)),
-            Format::Fimo => self.push_fimo(row, &sequence, out),
-            Format::Bed => push_bed(&row.locus, &self.bed_name, row.p_value, self.feature_strand(row), out),
-            Format::Gff3 => self.push_gff3(row, &sequence, also, out),
-            Format::Jsonl => self.push_json(row, &sequence, also, out),
+            Format::Tsv => self.push_table(rows, hit, also, Cells::new(out)),
+            Format::Csv => self.push_table(rows, hit, also, Cells::separated_by(b',', out)),
+            Format::Bed => {
+                let row = rows.row_without_word(hit);
+                push_bed(&row.locus, &self.bed_name, row.p_value, self.feature_strand(&row), out);
+            }
+            Format::Fimo => self.push_fimo(&rows.row(hit), out),
+            Format::Gff3 => self.push_gff3(&rows.row(hit), also, out),
+            Format::Jsonl => self.push_json(&rows.row(hit), also, out),
         }
     }
 
     /// The six cells that TSV, CSV and FIMO's table start with.
     #[inline(always)]
-    fn motif_and_locus<'o>(&self, row: &Row<'_>, sequence: &str, cells: Cells<'o>) -> Cells<'o> {
+    fn motif_and_locus<'o>(&self, row: &Row<'_>, cells: Cells<'o>) -> Cells<'o> {
         cells
             .verbatim(&self.motif_id)
             .verbatim(&self.motif_name)
-            .verbatim(sequence)
+            .verbatim(&self.sequence(row))
             .count(row.locus.start)
             .count(row.locus.end)
             .verbatim(row.locus.strand.sign())
     }
 
     #[inline]
-    fn push_table(&mut self, row: &Row<'_>, sequence: &str, also: &[&str], cells: Cells<'_>) {
-        let cells = self.motif_and_locus(row, sequence, cells).verbatim(row.word);
-        let mut cells = self.numbers(row, cells);
+    fn push_table(&mut self, rows: &mut Rows<'_>, hit: &Hit, also: &[&str], cells: Cells<'_>) {
+        let key = rows.word_key(hit);
+        let slot = FxBuildHasher.hash_one(key.unwrap_or(0)) as usize & (self.written.len() - 1);
+        let is_written = key.is_some() && self.written[slot].key == key;
+        let row = if is_written { rows.row_without_word(hit) } else { rows.row(hit) };
+
+        let mut cells = self.motif_and_locus(&row, cells);
+        if is_written {
+            cells = cells.repeating(self.written[slot].cells.clone());
+        } else {
+            let start = cells.position();
+            let Scores { score, rel_score, adj_score, rel_adj_score } = row.scores;
+            cells = cells.verbatim(row.word).score(score).score(rel_score).score(adj_score).score(rel_adj_score);
+            cells = cells.probability(row.p_value).probability(row.q_value);
+            // The separator after the last cell may yet become the end of the row.
+            self.written[slot] = WrittenWord { key, cells: start..cells.position() - 1 };
+        }
 
         let columns = self.writer.columns;
         if columns.region {
@@ -109,27 +126,12 @@ impl<'a> RowWriter<'a> {
     }
 
     #[inline(always)]
-    fn numbers<'o>(&mut self, row: &Row<'_>, cells: Cells<'o>) -> Cells<'o> {
-        let Scores { score, rel_score, adj_score, rel_adj_score } = row.scores;
-        let bits = [score, rel_score, adj_score, rel_adj_score, row.p_value, row.q_value].map(f64::to_bits);
-        let slot = FxBuildHasher.hash_one(adj_score.to_bits()) as usize & (self.written.len() - 1);
-        let earlier = &mut self.written[slot];
-        // Comparing the arrays as a whole would call the C library for every row.
-        let differences = earlier.bits.iter().zip(bits).fold(0, |differences, (old, new)| differences | (old ^ new));
-        if differences == 0 && !earlier.cells.is_empty() {
-            return cells.repeating(earlier.cells.clone());
-        }
-
-        let start = cells.position();
-        let cells = cells.score(score).score(rel_score).score(adj_score).score(rel_adj_score);
-        let cells = cells.probability(row.p_value).probability(row.q_value);
-        // The separator after the last cell may yet become the end of the row.
-        *earlier = WrittenNumbers { bits, cells: start..cells.position() - 1 };
-        cells
+    fn sequence<'r>(&self, row: &Row<'r>) -> Cow<'r, str> {
+        self.writer.format.escaped(row.locus.sequence)
     }
 
-    fn push_fimo(&self, row: &Row<'_>, sequence: &str, out: &mut Vec<u8>) {
-        self.motif_and_locus(row, sequence, Cells::new(out))
+    fn push_fimo(&self, row: &Row<'_>, out: &mut Vec<u8>) {
+        self.motif_and_locus(row, Cells::new(out))
             .score(row.scores.adj_score)
             .probability(row.p_value)
             .probability(row.q_value)
@@ -137,10 +139,10 @@ impl<'a> RowWriter<'a> {
             .end();
     }
 
-    fn push_gff3(&self, row: &Row<'_>, sequence: &str, also: &[&str], out: &mut Vec<u8>) {
+    fn push_gff3(&self, row: &Row<'_>, also: &[&str], out: &mut Vec<u8>) {
         let feature_type = if self.is_protein { "polypeptide_motif" } else { "nucleotide_motif" };
         Cells::new(out)
-            .verbatim(sequence)
+            .verbatim(&self.sequence(row))
             .verbatim("motifdeck")
             .verbatim(feature_type)
             .count(row.locus.start)
@@ -167,9 +169,9 @@ impl<'a> RowWriter<'a> {
         out.push(b'\n');
     }
 
-    fn push_json(&self, row: &Row<'_>, sequence: &str, also: &[&str], out: &mut Vec<u8>) {
+    fn push_json(&self, row: &Row<'_>, also: &[&str], out: &mut Vec<u8>) {
         push_all(out, ["{\"motif_id\":", &self.motif_id, ",\"motif_name\":", &self.motif_name]);
-        push_all(out, [",\"sequence\":", sequence, ",\"start\":"]);
+        push_all(out, [",\"sequence\":", &self.sequence(row), ",\"start\":"]);
         push_integer(out, row.locus.start as u64);
         push_all(out, [",\"end\":"]);
         push_integer(out, row.locus.end as u64);
